@@ -2,20 +2,22 @@
 
 All three widgets are in one page of JupyterLab in Chromium, and are clicked in turn, in every
 order. The time runs from the click to the first change in the page, plus the layout that it causes.
-Each figure is a median. The table's button turns a card, or deals the next hand.
+The table's button turns a card, or deals the next hand. Each time is a median, and each ratio has a
+95% bootstrap interval, from resampling the rounds of three clicks.
 """
 
 import sys
 from itertools import cycle, islice, permutations
 from pathlib import Path
-from statistics import median
+from random import Random
+from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.lab import Lab, chromium
 
-CLICKS, WARM_UP = 150, 5
+CLICKS, WARM_UP = 600, 5
 PAUSE = 220  # milliseconds, so that one card's animation is over before the next click is timed
 BARE = """
 import ipywidgets
@@ -44,6 +46,15 @@ TIMED_CLICK = """(output, button) => new Promise(done => {
 })"""
 
 
+def ratio(times, others):
+    def of(rounds):
+        return median(times[at] for at in rounds) / median(others[at] for at in rounds)
+
+    rounds, chance = range(len(times)), Random(0)
+    low, *_, high = quantiles((of(chance.choices(rounds, k=CLICKS)) for _ in range(2000)), n=40)
+    return f"{of(rounds):.2f} ({low:.2f} to {high:.2f})"
+
+
 def main():
     with TemporaryDirectory() as home, chromium() as browser, Lab(browser, home) as lab:
         page = lab.run(BARE, TABLE.format(hands=1), TABLE.format(hands=1000))
@@ -60,10 +71,13 @@ def main():
                 output, button = widgets[name]
                 times[name].append(output.evaluate(TIMED_CLICK, button))
                 page.wait_for_timeout(PAUSE)
-    medians = {name: median(each[WARM_UP:]) for name, each in times.items()}
+    times = {name: each[WARM_UP:] for name, each in times.items()}
     print("| Click | Milliseconds | Ratio to the bare button |\n|---|---|---|")
-    for name, time in medians.items():
-        print(f"| {name} | {time:.1f} | {time / medians['bare button']:.2f} |")
+    for name, each in times.items():
+        against = "" if name == "bare button" else ratio(each, times["bare button"])
+        print(f"| {name} | {median(each):.1f} | {against} |")
+    late_to_early = ratio(times["table, after hand 1,000"], times["table, after hand 1"])
+    print(f"\nAfter hand 1,000 to after hand 1: {late_to_early}")
 
 
 if __name__ == "__main__":
