@@ -1,27 +1,15 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 
-STEADY_PART = """
-from zeclib.widgets.controls import steady
-from zeclib.widgets.panel import Panel
+SLOW_EXPLORER = """
+from time import sleep
+from zeclib.lessons import explore
 
-class Moving(Panel):
-    step = 0
-
-    def _render(self):
-        states = [("p1", "Ace"), ("p1", "Ace"), ("p1", "King"), ("p2", "King")]
-        row, card = states[self.step]
-        return (
-            f'<button data-action="next">Step {self.step}</button>'
-            f'<div data-key="{row}">{steady("pile", card, title=card)}</div>'
-        )
-
-    def _do_next(self, _):
-        self.step += 1
-
-Moving()
+explore(lambda n, w: sleep(1) or f"{n} {w}", "Try", n=("N", range(9)), w=("W", list("abcd")))
 """
 
 
@@ -49,9 +37,16 @@ def test_run_all_leaves_the_learner_at_the_start(lab):
     expect(page.get_by_role("heading", name="Start here")).to_be_in_viewport()
 
 
-def test_a_steady_part_is_shown_whether_it_stays_changes_or_moves(lab):
-    page = lab.run(STEADY_PART)
-    for step, card in enumerate(["Ace", "King", "King"], 1):
-        page.get_by_role("button", name=f"Step {step - 1}").click()
-        expect(page.get_by_role("button", name=f"Step {step}")).to_be_visible()
-        expect(page.locator(f".zl [title={card}]")).to_have_text(card)
+def test_a_late_answer_does_not_undo_the_keys_pressed_since(lab):
+    page = lab.run(SLOW_EXPLORER)
+    panel = page.get_by_label("Try")
+    page.get_by_role("slider").focus()
+    for key in "ArrowRight", "ArrowRight", "Tab":
+        page.keyboard.press(key)
+    expect(panel).to_contain_text("1 a")
+    for key in "ArrowDown", "ArrowDown":
+        page.keyboard.press(key)
+    expect(panel).to_contain_text(re.compile(r"\d b"))
+    page.keyboard.press("ArrowDown")
+    lab.settle()
+    expect(panel).to_contain_text("2 d")

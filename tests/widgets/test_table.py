@@ -183,6 +183,16 @@ def test_a_lesson_can_hide_odds_controls_and_rigging():
         Table(controls=["hit"])
 
 
+def test_a_short_purse_may_add_less_than_all_that_it_holds():
+    seats = [Seat(name, 8) for name in "AB"]
+    table = Table(ZIGANETTE, seats=seats, limits=Limits(5), position=[3, 5, 10])
+    press(table, "Deal")
+    press(table, "Bet 5 on the 3")
+    press(table, "Bet 3 on the 3", stake="1")  # typed, but not yet entered
+    assert [bet.stake for bet in table.game.hand.bets] == [5, 1]
+    assert find_button(table, "Bet 1 on the 3").get("aria-disabled") is None
+
+
 def test_a_short_purse_is_offered_all_that_it_holds():
     table = Table(ZIGANETTE, seats=[Seat(name, "1/4") for name in "AB"], position=[3, 5, 10])
     press(table, "Deal")

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Literal, Self
 
 from zeclib.engine.cards import Deck
@@ -59,7 +60,7 @@ class Rules:
         """What one chip wins on a pile of that many cards, or None if no payout is listed."""
         return self.payouts[height - 1] if height <= len(self.payouts) else None
 
-    @property
+    @cached_property
     def name(self) -> str:
         games = {ZECCHINETTA: "Zecchinetta", ZIGANETTE: "Ziganette"}
         return games.get(self.replace(deck=Deck()), "House rules")

@@ -85,11 +85,6 @@ def row(*parts: str) -> str:
     return f'<div class="zl-row">{"".join(parts)}</div>'
 
 
-def steady(key: object, html: str, **more: object) -> str:
-    """A part that the page skips while it stays the same. It must not hold another."""
-    return f"<div{attributes(data_key=key, **more)}><!--steady-->{html}<!--/steady--></div>"
-
-
 def grid(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """A table of text, whose first column names each row."""
     head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in headings)

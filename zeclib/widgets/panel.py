@@ -7,8 +7,8 @@ A subclass sets its state, calls `super().__init__()` last, and defines:
 
 - `_render()`, which returns the HTML for the present state (see controls.py). An element that may
   move among its siblings carries a `data-key`, and so keeps its focus. `data-home` marks the
-  control that takes the focus when the focused one goes away. A large part that seldom changes
-  goes in `steady`, which keeps a click quick.
+  control that takes the focus when the focused one goes away. A large page is built of
+  `part`s (see parts.py), which keeps a click quick.
 - `_do_NAME(value)` for each `data-action="NAME"`. `self._fields` then holds the text of every named
   input, and `self._uploads` any files. Raising `Refusal` or `RuleError` shows the sentence.
   Inside an element with `data-live="NAME"`, each change and each pause in typing is that action.
@@ -28,6 +28,7 @@ from anywidget import AnyWidget
 from traitlets import Int, Unicode
 
 from zeclib.engine import RuleError
+from zeclib.widgets.parts import split
 
 MOST_UPLOAD_BYTES = 8_000_000  # Jupyter's server drops the connection at 10 MiB in one message
 
@@ -63,12 +64,25 @@ class Panel(AnyWidget):
     _notice = ""  # HTML for a refusal or a fault; empty after an action that went well
     _fields: Mapping[str, str] = {}
     _uploads: Sequence[Upload] = ()
+    _sent: Mapping[str, str] = {}
 
     def __init__(self) -> None:
         css = "\n".join(map(asset, ("panel.css", *self._styles)))
         name = uuid4().hex
         super().__init__(model_id=name, _own_id=name, _css=css, _html=self._page())
         self.on_msg(self._receive)
+
+    def get_state(self, key: Any = None, drop_defaults: bool = False) -> dict[str, Any]:
+        """The page goes in parts: all of them in a whole state, the changed ones in an update."""
+        state: dict[str, Any] = super().get_state(key, drop_defaults)
+        if "_html" not in state:
+            return state
+        parts = split(state.pop("_html"))
+        if key is None:
+            return state | parts
+        before, self._sent = self._sent, parts
+        changed = {name: html for name, html in parts.items() if before.get(name) != html}
+        return state | changed | {"_html": parts["_html"]}
 
     def _render(self) -> str:
         raise NotImplementedError
@@ -90,6 +104,9 @@ class Panel(AnyWidget):
         self.send({"download": name, "type": media_type}, [content])
 
     def _receive(self, _: object, message: dict[str, Any], buffers: Sequence[bytes]) -> None:
+        if message.get("lost"):  # the page missed an update, as when its connection drops
+            self.send_state()
+            return
         self._fields = message.get("fields", {})
         names = message.get("files", [])
         self._uploads = [Upload(n, bytes(b)) for n, b in zip(names, buffers, strict=False)]

@@ -1,71 +1,105 @@
 // The page's half of panel.py: patch the DOM to match Python's HTML, and report actions.
 
+const FIELDS = ["input", "select", "textarea"];
 const FOCUSABLE = "a, button, input, select, summary, textarea, [tabindex]";
-const STEADY = /<div data-key="([\w-]+)"[^>]*><!--steady-->.*?<!--\/steady--><\/div>/gs;
-const keyOf = (node) => node.dataset?.key ?? null;
+const inert = document.implementation.createHTMLDocument(); // in which nothing loads or runs
+const kindOf = (node) => `${node.nodeName} ${node.getAttribute?.("data-key")}`;
+
+const shown = new WeakMap(); // the digest of what each part's element holds
 
 // Controls inside a data-live element that have been used. Python only echoes these, and lags.
 const used = new WeakSet();
 
 // A control's live value changes only when Python renders a new one, so typing is never lost.
-function patchValue(old, fresh) {
-  const changed = (name) => old.getAttribute(name) !== fresh.getAttribute(name);
-  if (used.has(old)) return;
-  if (old.nodeName === "TEXTAREA") {
-    if (old.textContent !== fresh.textContent) old.value = fresh.textContent;
-  } else if (old.nodeName === "INPUT") {
-    const sliding = old.type === "range" && old === document.activeElement;
-    if (changed("checked")) old.checked = fresh.hasAttribute("checked");
-    if (changed("value") && !sliding) old.value = fresh.getAttribute("value") ?? "";
+// It then waits here until every action is answered, or a late answer would undo a later key.
+const outdated = new WeakSet();
+
+const ticks = (control) => control.type === "checkbox" || control.type === "radio";
+
+function renderedValue(control) {
+  if (control.nodeName === "SELECT") return control.dataset.chosen;
+  return ticks(control) ? control.defaultChecked : control.defaultValue;
+}
+
+function updateValues(root) {
+  for (const control of root.querySelectorAll(FIELDS.join())) {
+    const sliding = control.type === "range" && control === document.activeElement;
+    if (!outdated.delete(control) || used.has(control) || sliding) continue;
+    control[ticks(control) ? "checked" : "value"] = renderedValue(control);
   }
 }
 
+// Every click runs this, so it avoids the slow `dataset`, `attributes` and `childNodes`.
 function patchNode(old, fresh) {
-  if (fresh.dataset?.unchanged || old.isEqualNode(fresh)) return;
+  if (old.isEqualNode(fresh)) return;
   if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue = fresh.nodeValue);
-  const chosen = old.dataset?.chosen;
-  patchValue(old, fresh);
-  for (const { name } of [...old.attributes]) {
+  const isField = FIELDS.includes(old.localName);
+  if (isField && renderedValue(old) !== renderedValue(fresh)) outdated.add(old);
+  for (const name of old.getAttributeNames()) {
     if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
   }
-  for (const { name, value } of fresh.attributes) {
+  for (const name of fresh.getAttributeNames()) {
+    const value = fresh.getAttribute(name);
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
-  patchChildren(old, fresh);
-  if (chosen !== old.dataset?.chosen) old.value = old.dataset.chosen;
+  if (!fresh.hasAttribute("data-part")) patchChildren(old, fresh);
+}
+
+function childrenOf(parent) {
+  const children = [];
+  for (let node = parent.firstChild; node; node = node.nextSibling) children.push(node);
+  return children;
 }
 
 function patchChildren(old, fresh) {
-  const unused = [...old.childNodes];
-  const wanted = [...fresh.childNodes].map((node) => {
-    const at = unused.findIndex((o) => o.nodeName === node.nodeName && keyOf(o) === keyOf(node));
+  shown.delete(old);
+  const unused = childrenOf(old);
+  const kinds = unused.map(kindOf);
+  const wanted = childrenOf(fresh).map((node) => {
+    const at = kinds.indexOf(kindOf(node));
     if (at < 0) return node;
-    const [twin] = unused.splice(at, 1);
-    patchNode(twin, node);
-    return twin;
+    kinds[at] = null;
+    patchNode(unused[at], node);
+    return unused[at];
   });
-  for (const node of unused) node.remove();
-  wanted.forEach((node, at) => {
-    if (old.childNodes[at] !== node) old.insertBefore(node, old.childNodes[at] ?? null);
-  });
+  unused.forEach((node, at) => kinds[at] && node.remove());
+  let next = old.firstChild;
+  for (const node of wanted) {
+    if (node === next) next = next.nextSibling;
+    else old.insertBefore(node, next);
+  }
 }
 
 function parsed(html) {
-  const page = document.createElement("template");
+  const page = inert.createElement("div"); // Chromium fills a div faster than a template
   page.innerHTML = html;
   // JupyterLab looks for this on the focused element itself. Without it the arrows move no
   // slider, and an X typed on a button cuts the cell.
-  for (const control of page.content.querySelectorAll(FOCUSABLE)) {
-    control.dataset.lmSuppressShortcuts = "true";
+  for (const control of page.querySelectorAll(FOCUSABLE)) {
+    control.setAttribute("data-lm-suppress-shortcuts", "true");
   }
-  return page.content;
+  return page;
+}
+
+// Patch an element to hold this HTML, then each part in it (parts.py). False if one never came.
+function fill(element, html, model) {
+  patchChildren(element, parsed(html));
+  let whole = true;
+  for (const part of element.querySelectorAll("[data-part]")) {
+    const digest = part.getAttribute("data-digest");
+    if (shown.get(part) === digest || !element.contains(part)) continue;
+    const entry = model.get(part.dataset.part);
+    if (entry?.startsWith(`${digest} `) && fill(part, entry.slice(digest.length + 1), model)) {
+      shown.set(part, digest);
+    } else whole = false;
+  }
+  return whole;
 }
 
 function fieldsOf(root) {
   const fields = {};
   for (const input of root.querySelectorAll("input[name], select[name], textarea[name]")) {
-    const ticks = input.type === "checkbox" || input.type === "radio";
-    if (!ticks || input.checked) fields[input.name] = input.value;
+    if (!ticks(input) || input.checked) fields[input.name] = input.value;
     else fields[input.name] ??= "";
   }
   return fields;
@@ -83,23 +117,11 @@ function render({ model, el }) {
   let handled = model.get("_handled");
   let slid = null;
   let pause = null;
-  let steady = [];
-
-  // A steady part that is as it was last time is neither parsed nor compared.
-  function withoutRepeats(html) {
-    const before = steady;
-    steady = [];
-    return html.replace(STEADY, (part, key) => {
-      steady.push(part);
-      return before.includes(part) ? `<div data-key="${key}" data-unchanged="true"></div>` : part;
-    });
-  }
 
   function draw() {
     const focused = root.contains(document.activeElement) ? document.activeElement : null;
-    const html = model.get("_html");
-    patchChildren(root, parsed(withoutRepeats(html)));
-    if (root.querySelector("[data-unchanged]")) patchChildren(root, parsed(html)); // one had moved
+    if (!fill(root, model.get("_html"), model)) model.send({ lost: true });
+    if (!unanswered) updateValues(root);
     if (focused && focused !== document.activeElement) {
       const heir = root.contains(focused) ? focused : root.querySelector("[data-home]") ?? root;
       heir.focus({ preventScroll: true });
@@ -160,6 +182,7 @@ function render({ model, el }) {
     if (button) send(button.dataset.action, button.dataset.value ?? "");
   });
   root.addEventListener("input", ({ target }) => {
+    outdated.delete(target);
     if (target.type === "range" && target.dataset.action) slide(target);
     report(target, 500);
   });
@@ -176,8 +199,8 @@ function render({ model, el }) {
     send(enter, value ?? "");
   });
 
-  model.on("change:_html", draw);
   model.on("change:_handled", answered);
+  model.on("change", draw); // follows the above
   model.on("msg:custom", download);
   draw();
 }

@@ -87,21 +87,23 @@ class Actions(Panel):
         playing = self._step and not self._step.hand.over
         return None if playing else "To ask why or to replay, step back or deal a hand."
 
-    def _why_no_bet(self, rank: int) -> str | None:
-        if reason := self._why_no_play():
-            return reason
-        if self._player is None:
-            return f"{has_the_bank(self.game.banker)}, so only computer players bet in this hand."
-        return self.game.steps[-1].hand.why_not(self._player, rank, self._offer(rank))
+    def _offer(self, rank: int) -> tuple[Chips, str | None]:
+        """The stake for a bet on that pile, and any reason that it cannot be made.
 
-    def _offer(self, rank: int) -> Chips:
-        """The stake in the box, or the smaller one that a short purse is allowed instead (T4)."""
-        hand, player = self.game.hand, self._player
-        if hand and player and any(pile.rank == rank for pile in hand.betting_piles):
+        It is the stake in the box, or the one that a short purse is allowed instead (T4).
+        """
+        if reason := self._why_no_play():
+            return self._stake, reason
+        if (player := self._player) is None:
+            banks = has_the_bank(self.game.banker)
+            return self._stake, f"{banks}, so only computer players bet in this hand."
+        hand = self.game.steps[-1].hand
+        reason = hand.why_not(player, rank, self._stake)
+        if reason and any(pile.rank == rank for pile in hand.betting_piles):
             most = hand.affordable(player, rank)
             if most and most < hand.limits.minimum and not hand.why_not(player, rank, most):
-                return most
-        return self._stake
+                return most, None
+        return self._stake, reason
 
     # Actions
 
@@ -128,8 +130,9 @@ class Actions(Panel):
     def _do_bet(self, rank: str) -> None:
         if "stake" in self._fields:
             self._do_stake(self._fields["stake"])
-        refuse(self._why_no_bet(int(rank)))
-        self.game.bet(self._player or "", int(rank), self._offer(int(rank)))
+        stake, why_not = self._offer(int(rank))
+        refuse(why_not)
+        self.game.bet(self._player or "", int(rank), stake)
         self._moved()
 
     def _do_finish(self, _: str) -> None:

@@ -1,6 +1,7 @@
 """What lies on the felt: the seats, the pack, the banker's card and the piles."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from html import escape
 
 from zeclib.engine import Card, Chips, Deck, Event, Hand, Pile
@@ -9,7 +10,7 @@ from zeclib.engine.events import pile_name
 from zeclib.game import Game, Seat
 from zeclib.game.sitting import Step
 from zeclib.widgets.card_art import back, face
-from zeclib.widgets.controls import steady
+from zeclib.widgets.parts import part
 from zeclib.widgets.table.wording import ratio, signed
 from zeclib.wording import counted
 
@@ -65,12 +66,13 @@ def layout(deck: Deck, step: Step | None, controls: Callable[[Pile], str], lines
     if not hand or len(hand.piles) <= 3:
         piles += f'<div class="zl-motto" data-key="motto"><span>{_MOTTO}</span></div>'
     latest = bool(bankers) and bankers[-1] is cards[-1]
+    pack = part("pack", back() if unseen else "", class_="zl-stack zl-pack")
     return (
         f'<div class="zl-layout" style="--zl-lines:{lines}"><div class="zl-bank">'
-        f'<div class="zl-place"><div class="zl-name">Pack</div><div class="zl-stack zl-pack">'
-        f"{back() if unseen else ''}</div><div>{counted(unseen, 'card')}</div></div>"
+        f'<div class="zl-place"><div class="zl-name">Pack</div>'
+        f"{pack}<div>{counted(unseen, 'card')}</div></div>"
         f'<div class="zl-place"><div class="zl-name">Banker</div>'
-        f"{_stack(deck, bankers, latest)}</div>"
+        f"{_stack(deck, tuple(bankers), latest)}</div>"
         + (f'<div class="zl-bads">Bad ranks<ul>{bad}</ul></div>' if bad else "")
         + f'</div><div class="zl-piles" role="group" aria-label="The players\' piles">{piles}</div>'
         "</div>"
@@ -95,14 +97,15 @@ def _just_closed(hand: Hand, pile: Pile) -> bool:
     return last.kind == "close" and last.rank == pile.rank
 
 
-def _stack(deck: Deck, cards: Sequence[Card], latest: bool) -> str:
+@lru_cache(maxsize=256)  # a card changes only one stack
+def _stack(deck: Deck, cards: tuple[Card, ...], latest: bool) -> str:
     shown = cards[-_TALLEST_STACK:]
     faces = "".join(
         f'<div data-key="{card.rank}{card.suit}{at}">{face(card, deck)}</div>'
         for at, card in enumerate(shown)
     )
     state = " zl-fresh" if latest else "" if shown else " zl-empty"
-    return f'<div class="zl-stack{state}" style="--zl-cards:{len(shown)}">{faces}</div>'
+    return part("cards", faces, class_=f"zl-stack{state}", style=f"--zl-cards:{len(shown)}")
 
 
 def _pile(hand: Hand, pile: Pile, cards: Sequence[Card], controls: str) -> str:
@@ -116,12 +119,12 @@ def _pile(hand: Hand, pile: Pile, cards: Sequence[Card], controls: str) -> str:
         name = "Single" if pile.origin == "fresh" and not latest else pile.origin.capitalize()
     pays = f"<span>pays</span> {ratio(pile.payout)}" if pile.payout else "closed"
     inside = (
-        f'<div class="zl-name">{name}</div>{_stack(deck, cards, latest)}'
+        f'<div class="zl-name">{name}</div>{_stack(deck, tuple(cards), latest)}'
         f'<div class="zl-pays">{pays}</div>'
         f'<div class="zl-stakes">{_stakes(hand, pile)}</div>{controls}'
     )
     label = f"Pile of the {deck.rank_name(pile.rank)}"
-    return steady(pile.rank, inside, class_="zl-place", role="group", aria_label=label)
+    return part(pile.rank, inside, class_="zl-place", role="group", aria_label=label)
 
 
 def _stakes(hand: Hand, pile: Pile) -> str:

@@ -1,6 +1,7 @@
 """The table: how a lesson sets it up, and how it is drawn."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 from typing import Any, Literal
 
@@ -11,12 +12,14 @@ from zeclib.game import Seat
 from zeclib.game.tally import as_csv
 from zeclib.strategies import NAMED, Plan, Strategy
 from zeclib.widgets.card_art import SPRITE
-from zeclib.widgets.controls import button, menu, row, steady, text_box
+from zeclib.widgets.controls import button, menu, row, text_box
+from zeclib.widgets.parts import part
 from zeclib.widgets.table import drawers, felt, why
 from zeclib.widgets.table.actions import Actions
 from zeclib.widgets.table.wording import BACKING, has_the_bank, result
 
 CONTROLS = ("bet", "stake", "turn", "finish", "many", "back", "replay", "why", "history", "seats")
+_same_button = lru_cache(maxsize=256, typed=True)(button)  # a card changes few of them
 _ALONE = (Seat("You", chips=None), Seat("The bank", chips=None))
 
 
@@ -85,19 +88,19 @@ class Table(Actions):
         facts = [game.rules.deck.name, *["tournament"] * game.tournament]
         facts += [f"limits {limits}"] * (limits != USUAL_LIMITS)
         facts += [f"hand {len(game.history) + game.in_play:,}"] * bool(step)
+        title = f"<div><b>{game.rules.name}</b> <small>{' · '.join(facts)}</small></div>"
         self._reasons: dict[str, None] = {}
         lines = min(len(game.seats) - 1, 4)
         return (
-            f"{steady('art', SPRITE)}"
+            f"{part('art', SPRITE)}"
             f'<div class="zl-felt{" zl-past" * bool(self._steps_back)}">'
-            f'<div class="zl-head"><div><b>{game.rules.name}</b> '
-            f"<small>{' · '.join(facts)}</small></div>{felt.seats(game, step)}</div>"
+            f"{part('head', title + felt.seats(game, step), class_='zl-head')}"
             f"{felt.layout(game.rules.deck, step, self._pile_controls, lines)}"
             f'<p class="zl-said" role="status">{escape(self._sentence())}</p></div>'
-            f"{self._main_controls()}{steady('many', self._many_hands())}<!--notice-->"
+            f"{self._main_controls()}{part('many', self._many_hands())}<!--notice-->"
             f'<p class="zl-faint zl-reasons">{escape(" ".join(self._reasons))}</p>'
             f'<div class="zl-aside" aria-live="polite">{self._aside}</div>'
-            f"{steady('drawers', self._drawers())}"
+            f"{part('drawers', self._drawers())}"
         )
 
     def _sentence(self) -> str:
@@ -120,21 +123,22 @@ class Table(Actions):
             return ""
         if why_not:
             self._reasons[why_not] = None
-        return button(label, action, why_not=why_not, **more)
+        return _same_button(label, action, why_not=why_not, **more)
 
     def _pile_controls(self, pile: Pile) -> str:
         step, rank = self._step, pile.rank
         if step is None or pile.payout is None:
             return ""
-        name, stake = self.game.rules.deck.rank_name(rank), mixed(self._offer(rank))
-        bet, label = f"Bet {stake}", "Why?"
+        name = self.game.rules.deck.rank_name(rank)
+        stake, why_not = self._offer(rank)
+        bet, label = f"Bet {mixed(stake)}", "Why?"
         if "why" in self._controls and not step.hand.over:
             odds = step.hand.odds(rank)
             known = self._predictions is None or odds in self._predictions
             label = f"{odds.win} why?" if known else "Chance?"
         on = {"value": rank, "aria_label": f"{bet} on the {name}"}
         about = {"value": rank, "aria_label": f"{label} The chance of the {name}"}
-        return self._button("bet", bet, "bet", self._why_no_bet(rank), **on) + self._button(
+        return self._button("bet", bet, "bet", why_not, **on) + self._button(
             "why", label, "why", self._why_no_question(), class_="zl-why", **about
         )
 
@@ -162,7 +166,7 @@ class Table(Actions):
         if "bet" in self._controls and len(people) > 1:
             names = {name: name for name in people}
             parts.append(menu("Betting as", "bettor", names, self._player or "", "bettor"))
-        return row(*parts)
+        return part("controls", "".join(parts), class_="zl-row")
 
     def _many_hands(self) -> str:
         if "many" not in self._controls:
