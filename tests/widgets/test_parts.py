@@ -21,12 +21,12 @@ class Moving(Panel):
 
     def _render(self):
         states = [
-            ("p1", part("pile", "Ace")),
-            ("p1", part("pile", "Ace")),
-            ("p1", part("pile", "King")),
-            ("p2", part("pile", "King")),
+            ("p1", part("pile", "Ace", title="Ace")),
+            ("p1", part("pile", "Ace", title="Ace")),
+            ("p1", part("pile", "King", title="King")),
+            ("p2", part("pile", "King", title="King")),
             ("p2", '<div data-key="pile">Jack</div>'),
-            ("p2", part("pile", "King")),
+            ("p2", part("pile", "King", title="King")),
             ("p2", part("pile", part("card", "Queen") + part("card", "Ten"))),
             ("p2", part("pile", "")),
         ]
@@ -49,8 +49,7 @@ class Lossy(Table):
         if message["state"].get("_handled") != 2:
             super()._send(message, buffers)
 
-table = Lossy(ZIGANETTE, position=[3, 5, 10], seed=2)
-table
+Lossy(ZIGANETTE, position=[3, 5, 10], seed=2)
 """
 
 
@@ -117,6 +116,8 @@ def test_a_part_is_shown_whether_it_stays_changes_or_moves(lab):
         page.get_by_role("button", name=f"Step {step - 1}").click()
         expect(page.get_by_role("button", name=f"Step {step}")).to_be_visible()
         expect(page.locator(".pile")).to_have_text(cards)
+        if cards in ("Ace", "King"):
+            expect(page.locator(f".zl [title={cards}]")).to_have_text(cards)
 
 
 @pytest.mark.browser

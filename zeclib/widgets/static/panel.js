@@ -53,16 +53,16 @@ function childrenOf(parent) {
 
 function patchChildren(old, fresh) {
   shown.delete(old);
-  const unused = childrenOf(old);
-  const kinds = unused.map(kindOf);
+  const children = childrenOf(old);
+  const unclaimed = children.map(kindOf);
   const wanted = childrenOf(fresh).map((node) => {
-    const at = kinds.indexOf(kindOf(node));
+    const at = unclaimed.indexOf(kindOf(node));
     if (at < 0) return node;
-    kinds[at] = null;
-    patchNode(unused[at], node);
-    return unused[at];
+    unclaimed[at] = null;
+    patchNode(children[at], node);
+    return children[at];
   });
-  unused.forEach((node, at) => kinds[at] && node.remove());
+  children.forEach((node, at) => unclaimed[at] && node.remove());
   let next = old.firstChild;
   for (const node of wanted) {
     if (node === next) next = next.nextSibling;

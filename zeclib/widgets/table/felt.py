@@ -52,12 +52,12 @@ def layout(deck: Deck, step: Step | None, controls: Callable[[Pile], str], lines
     hand, cards = step or (None, ())
     unseen = hand.unseen() if hand else deck.size
     piles, bad = "", ""
-    bankers: Sequence[Card] = ()
+    bankers: tuple[Card, ...] = ()
     if hand:
         bankers = _bankers_cards(hand, cards)
         laid = cards[:-1] if _swept(hand) else cards
         for pile in hand.piles:
-            stack = [card for card in laid if card.rank == pile.rank]
+            stack = tuple(card for card in laid if card.rank == pile.rank)
             if pile.payout or _just_closed(hand, pile):
                 piles += _pile(hand, pile, stack, controls(pile))
             else:
@@ -72,15 +72,17 @@ def layout(deck: Deck, step: Step | None, controls: Callable[[Pile], str], lines
         f'<div class="zl-place"><div class="zl-name">Pack</div>'
         f"{pack}<div>{counted(unseen, 'card')}</div></div>"
         f'<div class="zl-place"><div class="zl-name">Banker</div>'
-        f"{_stack(deck, tuple(bankers), latest)}</div>"
+        f"{_stack(deck, bankers, latest)}</div>"
         + (f'<div class="zl-bads">Bad ranks<ul>{bad}</ul></div>' if bad else "")
         + f'</div><div class="zl-piles" role="group" aria-label="The players\' piles">{piles}</div>'
         "</div>"
     )
 
 
-def _bankers_cards(hand: Hand, cards: Sequence[Card]) -> Sequence[Card]:
-    return cards[-1:] if _swept(hand) else [card for card in cards if card.rank == hand.banker_rank]
+def _bankers_cards(hand: Hand, cards: Sequence[Card]) -> tuple[Card, ...]:
+    if _swept(hand):
+        return (cards[-1],)
+    return tuple(card for card in cards if card.rank == hand.banker_rank)
 
 
 def _swept(hand: Hand) -> bool:
@@ -108,7 +110,7 @@ def _stack(deck: Deck, cards: tuple[Card, ...], latest: bool) -> str:
     return part("cards", faces, class_=f"zl-stack{state}", style=f"--zl-cards:{len(shown)}")
 
 
-def _pile(hand: Hand, pile: Pile, cards: Sequence[Card], controls: str) -> str:
+def _pile(hand: Hand, pile: Pile, cards: tuple[Card, ...], controls: str) -> str:
     deck = hand.rules.deck
     latest = hand.cards[-1] == pile.rank and not _swept(hand)
     if not pile.payout:
@@ -119,7 +121,7 @@ def _pile(hand: Hand, pile: Pile, cards: Sequence[Card], controls: str) -> str:
         name = "Single" if pile.origin == "fresh" and not latest else pile.origin.capitalize()
     pays = f"<span>pays</span> {ratio(pile.payout)}" if pile.payout else "closed"
     inside = (
-        f'<div class="zl-name">{name}</div>{_stack(deck, tuple(cards), latest)}'
+        f'<div class="zl-name">{name}</div>{_stack(deck, cards, latest)}'
         f'<div class="zl-pays">{pays}</div>'
         f'<div class="zl-stakes">{_stakes(hand, pile)}</div>{controls}'
     )
