@@ -8,6 +8,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from math import lcm
+from operator import itemgetter
 from typing import Protocol
 
 from zeclib.analysis.errors import TooBigError
@@ -19,6 +20,7 @@ START, OVER = 0, -1
 # Turning any of so many cards adds so much to the count, and leads to that position. A redeal
 # leads to START, where the count begins again. No other move goes back.
 Move = tuple[int, int, int]
+_CARDS = itemgetter(0)
 
 Kinds = Mapping[int, Hashable]  # by rank. Ranks of one kind act alike, as do all that are left out
 IDLE = 0  # the kind of card that only passes the time, and is skipped
@@ -48,8 +50,10 @@ def explore(start: Hand, likeness: Likeness, count: Callable[[Hand], int]) -> It
         for rank, cards in _alike(hand, kinds):
             after = hand.turn(rank)
             total = count(after)
-            if after.over or not after.cards:
-                to = OVER if after.over else START
+            if after.over:
+                to = OVER
+            elif not after.cards:
+                to = START
             else:
                 position, kinds = likeness.position(after)
                 to = numbers.setdefault(position, found := len(numbers))
@@ -78,7 +82,7 @@ class Chain:
 
     def __init__(self, moves: list[list[Move]]) -> None:
         self.moves = moves
-        self.cards = [sum([cards for cards, _, _ in row]) for row in moves]
+        self.cards = [sum(map(_CARDS, row)) for row in moves]
 
     @cached_property
     def ways(self) -> dict[int, int]:
@@ -87,11 +91,12 @@ class Chain:
 
         # Send in so many hands that they divide evenly at every card, and count them as they go.
         parts = [1] * (len(order) + 1)
-        for here in order:
-            needed = parts[here] * self.cards[here]
+        for here in reversed(order):
+            needed = 1
             for _, _, to in self.moves[here]:
-                parts[to] = lcm(parts[to], needed)
-        reached: dict[int, dict[int, int]] = defaultdict(dict, {START: {0: parts[OVER]}})
+                needed = lcm(needed, parts[to])
+            parts[here] = needed * self.cards[here]
+        reached: dict[int, dict[int, int]] = defaultdict(dict, {START: {0: parts[START]}})
         totals = 0
         for here in order:
             arrivals = reached.pop(here)
@@ -101,11 +106,12 @@ class Chain:
                     "fewer facts, fewer payouts or fewer sizes of stake, or deal real hands with "
                     "play."
                 )
+            moves, all_cards = self.moves[here], self.cards[here]
             for total, hands in arrivals.items():
-                each = hands // self.cards[here]
-                for cards, gain, to in self.moves[here]:
-                    there = reached[to]
-                    there[total + gain] = there.get(total + gain, 0) + each * cards
+                each = hands // all_cards
+                for cards, gain, to in moves:
+                    there, after = reached[to], total + gain
+                    there[after] = there.get(after, 0) + each * cards
 
         # Hands that went back to the start were redealt, and end in the proportions of the rest.
         return reached[OVER]

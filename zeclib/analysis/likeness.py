@@ -33,11 +33,17 @@ class OnePlayer:
         self.counts_heights = "tallest_pile" in facts
         self.counts_cards = self.counts_heights or "length" in facts
         futures: dict[tuple[int, ...], int] = {}
-        self.futures = {
+        while_open = {
             origin: [futures.setdefault(row[at:], len(futures) + 1) for at in range(len(row))]
             for origin, row in self.stakes.items()
         }
-        self.closed = len(futures) + 1
+        heights = range(len(stakes[0]) + 1, rules.deck.copies + 1)
+        closed = [len(futures) + 1 + height * self.counts_heights for height in heights]
+        # The kind of a pile of each origin and height, when closed piles matter and when not.
+        self.pooling, self.skipping = (
+            {origin: [IDLE, *row, *rest] for origin, row in while_open.items()}
+            for rest in (closed, [IDLE] * len(closed))
+        )
 
     def position(self, hand: Hand) -> tuple[Hashable, Kinds]:
         """A pile's kind is a number, negative if it is backed or is about to be.
@@ -46,20 +52,14 @@ class OnePlayer:
         """
         opening = hand.banker_rank is None
         unseen = hand.unseen() if opening or self.counts_cards else None
-        closed = IDLE if unseen is None else self.closed
-        futures, stakes, by_height = self.futures, self.stakes, self.counts_heights
-        kinds = {}
+        kind, kinds = self.skipping if unseen is None else self.pooling, {}
         for pile in hand.piles:
-            if pile.payout is None:
-                kinds[pile.rank] = closed + pile.height if by_height else closed
-            else:
-                kinds[pile.rank] = futures[pile.origin][pile.height - 1]
-        for pile in hand.betting_piles:
-            if stakes[pile.origin][pile.height - 1]:
-                kinds[pile.rank] *= -1
-        for bet in hand.bets:
-            if kinds[bet.rank] > 0:
-                kinds[bet.rank] *= -1
+            kinds[pile.rank] = kind[pile.origin][pile.height]
+        for bet in hand.bets:  # at most one on a pile
+            kinds[bet.rank] *= -1
+        for rank, height, origin, _ in hand.betting_piles:
+            if self.stakes[origin][height - 1]:
+                kinds[rank] = -kind[origin][height]
         return (opening, unseen, *sorted(kinds.values())), kinds
 
     def with_bets(self, hand: Hand) -> Hand:

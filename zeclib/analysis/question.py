@@ -4,7 +4,6 @@ import pickle
 import random
 import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import partial
 
 from zeclib.analysis.counting import chain_from, starting, tabulate
 from zeclib.analysis.errors import TooBigError
@@ -85,10 +84,13 @@ class Question:
         )
 
     def _result(self, facts: Mapping[str, Chips]) -> Value | None:
-        call = partial(result, known=facts, budget=self._budget)
-        if self._given is not None and not call(self._given, "given"):
+        budget = self._budget
+        if self._given is not None and not result(self._given, "given", facts, budget):
             return None
-        parts = [facts[p] if isinstance(p, str) else call(p, "of") for p in self._parts]
+        parts = [
+            facts[part] if isinstance(part, str) else result(part, "of", facts, budget)
+            for part in self._parts
+        ]
         return tuple(parts) if self._is_joint else parts[0]
 
     def _first_reads(self) -> frozenset[str]:

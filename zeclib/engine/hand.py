@@ -1,6 +1,6 @@
 """One hand, card by card. Every step returns a new hand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from operator import attrgetter
@@ -13,6 +13,7 @@ from zeclib.engine.rules import Rules, checked
 
 _OVER = "The hand is over. Deal a new one to play on."
 _IS_OPEN = attrgetter("payout")
+_new, _set = object.__new__, object.__setattr__  # as a hand is frozen
 
 
 class Pile(NamedTuple):
@@ -60,6 +61,11 @@ class _Net(dict[str, Chips]):
         return 0
 
 
+def _at_first(value: object) -> Any:
+    """A plain default would be kept on the class too, which makes the field slower to read."""
+    return field(default_factory=lambda: value, init=False)
+
+
 @dataclass(frozen=True, repr=False)
 class Hand:
     """A position in a hand.
@@ -73,15 +79,15 @@ class Hand:
     purses: Mapping[str, Chips | None] | None = field(default=None, kw_only=True, hash=False)
     banker: str | None = field(default=None, kw_only=True)
 
-    cards: tuple[int, ...] = field(default=(), init=False)  # of the deal that stands
-    piles: tuple[Pile, ...] = field(default=(), init=False)
-    banker_rank: int | None = field(default=None, init=False)
-    bets: tuple[Bet, ...] = field(default=(), init=False)  # still standing
-    events: tuple[Event, ...] = field(default=(), init=False)
-    over: bool = field(default=False, init=False)
-    banker_net: Chips = field(default=0, init=False)
-    bets_won: int = field(default=0, init=False)  # by the players
-    bets_lost: int = field(default=0, init=False)
+    cards: tuple[int, ...] = _at_first(())  # of the deal that stands
+    piles: tuple[Pile, ...] = _at_first(())
+    banker_rank: int | None = _at_first(None)
+    bets: tuple[Bet, ...] = _at_first(())  # still standing
+    events: tuple[Event, ...] = _at_first(())
+    over: bool = _at_first(False)
+    banker_net: Chips = _at_first(0)
+    bets_won: int = _at_first(0)  # by the players
+    bets_lost: int = _at_first(0)
 
     def __post_init__(self) -> None:
         checked(self.rules)
@@ -89,7 +95,7 @@ class Hand:
             raise RuleError(f"limits must be such as Limits(1, 5), not {self.limits!r:.40}.")
         if self.purses is not None:
             purses = {name: read_purse(held) for name, held in self.purses.items()}
-            object.__setattr__(self, "purses", purses)
+            _set(self, "purses", purses)
 
     def __repr__(self) -> str:
         state = f"over, banker's net {self.banker_net}" if self.over else "in play"
@@ -120,7 +126,8 @@ class Hand:
         """The ranks that can come next, each with its number of unseen cards."""
         if self.over:
             return {}
-        left = dict.fromkeys(range(1, self.rules.deck.ranks + 1), self.rules.deck.copies)
+        deck = self.rules.deck
+        left = dict.fromkeys(range(1, deck.ranks + 1), deck.copies)
         for rank in self.cards:
             if (cards := left[rank]) > 1:
                 left[rank] = cards - 1
@@ -145,7 +152,8 @@ class Hand:
     @property
     def betting_piles(self) -> tuple[Pile, ...]:
         """The piles that take bets at this moment."""
-        return tuple(filter(_IS_OPEN, self._piles_in_turn()[0]))
+        piles, _ = self._piles_in_turn()
+        return piles
 
     def unseen(self, rank: int | None = None) -> int:
         """How many cards are still in the pack: of one rank, or in all."""
@@ -193,7 +201,7 @@ class Hand:
     def bet(self, player: str, on: int, stake: object = 1) -> Self:
         """Add `stake` to the player's chips on the pile of rank `on`."""
         bet = self._legal_bet(player, on, stake)
-        return self._after(Event("bet", bet.rank, (bet,)), {"bets": (*self.bets, bet)})
+        return self._after(Event("bet", bet.rank, (bet,)), {"bets": self.bets + (bet,)})
 
     def why_not(self, player: str, on: int, stake: object = 1) -> str | None:
         """The reason that `bet` would refuse, or None if it would not."""
@@ -227,8 +235,8 @@ class Hand:
         allowed = ", ".join(name(pile.rank) for pile in self.betting_piles) or "none"
         raise RuleError(f"{problem} Piles that take bets now: {allowed}.")
 
-    def _piles_in_turn(self) -> tuple[Sequence[Pile], str | None]:
-        """The piles whose moment it is to take bets, if they are open, and why no others may."""
+    def _piles_in_turn(self) -> tuple[tuple[Pile, ...], str | None]:
+        """The open piles whose moment it is to take bets, and why no others may."""
         if self.over:
             return (), _OVER
         if self.banker_rank is None:
@@ -239,8 +247,8 @@ class Hand:
         elif not self.rules.late_bets:  # Z5
             pile = self._pile(self.cards[-1])
             why = "Once the banker's card is out, only the card just turned takes bets."
-            return (pile,) if pile else (), why
-        return self.piles, None
+            return (pile,) if pile and pile.payout else (), why
+        return tuple(filter(_IS_OPEN, self.piles)), None
 
     def _wrong_player(self, player: str) -> str | None:
         if not isinstance(player, str) or not player.strip():
@@ -282,7 +290,9 @@ class Hand:
         """Turn a card of that rank."""
         if self.over:
             raise RuleError(_OVER)
-        rank, deck = self._rank(rank), self.rules.deck
+        if (rank := self._rank(rank)) == self.banker_rank:  # C6
+            return self._card("pay", rank, {"bets": (), "over": True}, self.bets)
+        deck = self.rules.deck
         if (seen := self.cards.count(rank)) == deck.copies:
             raise RuleError(
                 f"All {deck.copies} cards of rank {deck.rank_name(rank)} are out. "
@@ -295,12 +305,10 @@ class Hand:
             return self._stack(pile) if self.rules.opening_pair == "stack" else self._redeal(rank)
         if self.banker_rank is None:  # C4, Z2, G1
             if pile is None:
-                return self._card("banker", rank, banker_rank=rank)
+                return self._card("banker", rank, {"banker_rank": rank})
             if self.rules.banker_match == "sweep":
-                return self._card("sweep", rank, self.bets, bets=(), over=True)
+                return self._card("sweep", rank, {"bets": (), "over": True}, self.bets)
             return self._stack(pile) if self.rules.banker_match == "stack" else self._redeal(rank)
-        if rank == self.banker_rank:  # C6
-            return self._card("pay", rank, self.bets, bets=(), over=True)
         if pile is None:
             return self._start_pile(rank, "fresh")
         hand = self._stack(pile)
@@ -310,42 +318,51 @@ class Hand:
 
     def _start_pile(self, rank: int, origin: Origin) -> Self:
         pile = Pile(rank, 1, origin, self.rules.payout(1))
-        return self._card("pile", rank, piles=(*self.piles, pile))
+        return self._card("pile", rank, {"piles": self.piles + (pile,)})
 
     def _stack(self, pile: Pile) -> Self:
         """The pile loses its bets and grows, and may close (Z4, G3, G5)."""
-        rank, height = pile.rank, pile.height + 1
-        payout = self.rules.payout(height) if height < self.rules.deck.copies else None
-        lost: list[Bet] = []
+        rank, height, rules = pile.rank, pile.height + 1, self.rules
+        payout = rules.payout(height) if height < rules.deck.copies else None
+        lost: tuple[Bet, ...] = ()
         standing: list[Bet] = []
         piles = list(self.piles)
         piles[piles.index(pile)] = Pile(rank, height, pile.origin, payout)
         for bet in self.bets:
-            (lost if bet.rank == rank else standing).append(bet)
+            if bet.rank == rank:
+                lost += (bet,)
+            else:
+                standing.append(bet)
         kind: Kind = "stack" if payout else "close" if pile.payout else "discard"
-        return self._card(kind, rank, tuple(lost), bets=tuple(standing), piles=tuple(piles))
+        return self._card(kind, rank, {"bets": tuple(standing), "piles": tuple(piles)}, lost)
 
     def _redeal(self, rank: int) -> Self:
         return self._after(Event("redeal", rank), {"cards": (), "piles": ()})
 
-    def _card(self, kind: Kind, rank: int, settled: tuple[Bet, ...] = (), **changes: Any) -> Self:
+    def _card(
+        self, kind: Kind, rank: int, changes: dict[str, Any], settled: tuple[Bet, ...] = ()
+    ) -> Self:
         event = Event(kind, rank, settled)
         changes["cards"] = self.cards + (rank,)
         if settled:
-            net, count = self.banker_net, "bets_won" if kind == "pay" else "bets_lost"
+            net = self.banker_net
             for bet in settled:
                 net -= event.gain(bet)
-            changes["banker_net"], changes[count] = tidy(net), getattr(self, count) + len(settled)
+            changes["banker_net"] = tidy(net)
+            if kind == "pay":
+                changes["bets_won"] = self.bets_won + len(settled)
+            else:
+                changes["bets_lost"] = self.bets_lost + len(settled)
         return self._after(event, changes)
 
     def _after(self, event: Event, changes: dict[str, Any]) -> Self:
-        hand = object.__new__(type(self))  # skips checking the same set-up at every step
+        hand = _new(type(self))  # skips checking the same set-up at every step
         changes["events"] = self.events + (event,)
-        object.__setattr__(hand, "__dict__", self.__dict__ | changes)
+        _set(hand, "__dict__", {**self.__dict__, **changes})
         return hand
 
     def _pile(self, rank: int) -> Pile | None:
-        for pile in self.piles:
+        for pile in reversed(self.piles):  # the newest is the one most often asked for
             if pile.rank == rank:
                 return pile
         return None
