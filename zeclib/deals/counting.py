@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from math import comb, perm, prod
 from typing import Any, NamedTuple
 
-from zeclib.deals.knowledge import Finish, Known, Runner, Shape, members, shape_of
+from zeclib.deals.knowledge import Finish, Known, Runner, Shape, members
 
 Count = Any  # a whole number, or a polynomial in r and s
 
@@ -39,12 +39,13 @@ class Counting:
         self._kinds, self._spend = kinds, spend
         self._size = sum(kind.many * kind.copies for kind in kinds)
         self.placings = cache(self._placings)
+        self._kinds_within = cache(self._cut_kinds)
         self._avoiding = cache(self._count_avoiding)
         self._races = cache(self._chance_of_finishes)
         self._chance = cache(self._chance_of_shape)
 
     def chance(self, known: Known) -> Any:
-        chance = self._chance(shape_of(*known.layout()))
+        chance = self._chance(known.layout.shape)
         return chance * self._races(known.finishes) if known.finishes else chance
 
     # In numbers. A subclass does these in symbols.
@@ -65,12 +66,17 @@ class Counting:
         ways = sum(placing.ways for placing in self.placings(shape))
         return self.ratio(ways, self.falling(self._size, shape.cards))
 
-    def _placings(self, shape: Shape) -> list[Placing]:
-        kinds = list(self._kinds)
-        for cut in {each.ranks for each in (*shape.anchors, *dict(shape.loose))}:
+    def _cut_kinds(self, cuts: frozenset[int]) -> Sequence[Kind]:
+        """The kinds, split until each is wholly inside or outside each of those sets of ranks."""
+        kinds = self._kinds
+        for cut in cuts:
             parts = ((kind, kind.ranks & side) for kind in kinds for side in (cut, ~cut))
             kinds = [self.part_of(kind, ranks) for kind, ranks in parts if ranks]
-        found = []
+        return kinds
+
+    def _placings(self, shape: Shape) -> list[Placing]:
+        cuts = frozenset([each.ranks for each in (*shape.anchors, *dict(shape.loose))])
+        kinds, found = self._kinds_within(cuts), []
         for ways, slots, taken in self._shared_out(shape, kinds):
             ways *= self._loose_ways(shape, kinds, taken) if shape.loose else 1
             if ways:
@@ -108,9 +114,22 @@ class Counting:
         for kind, cards, holders in left:
             shunned = (holders & s.avoids or not kind.ranks & s.ranks for s, _ in shape.loose)
             pools[sum(1 << at for at, shuns in enumerate(shunned) if shuns)] += cards
-        return self._avoiding(tuple(many for _, many in shape.loose), tuple(sorted(pools.items())))
+        many, pooled = tuple(n for _, n in shape.loose), tuple(sorted(pools.items()))
+        is_nested = all(fewer & more == fewer for (fewer, _), (more, _) in pairwise(pooled))
+        return self._fussiest_first(many, pooled) if is_nested else self._avoiding(many, pooled)
 
-    def _count_avoiding(self, many: tuple[int, ...], pools: tuple[tuple[int, Count], ...]) -> Count:
+    def _fussiest_first(self, many: tuple[int, ...], pools: "_Pools") -> Count:
+        """Each pool is open to all who may use the next. So whichever cards the fussier sorts
+        take, the others have the same number left to choose from."""
+        self._spend(len(pools) + sum(many) ** 2 // 64)  # long numbers
+        ways, cards, waiting = 1, 0, (1 << len(many)) - 1
+        for sorts, more in (*pools, (waiting, 0)):
+            laid = sum(many[sort] for sort in members(sorts & waiting))
+            ways *= self.falling(cards, laid)
+            cards, waiting = cards + more - laid, waiting & ~sorts
+        return ways
+
+    def _count_avoiding(self, many: tuple[int, ...], pools: "_Pools") -> Count:
         """Any way at all, less those with one card where it must not be, plus those with two…"""
         terms: dict[tuple[tuple[int, ...], int], Count] = {(many, 0): 1}
         for place, (sorts, cards) in enumerate(pools):
@@ -139,6 +158,7 @@ class Counting:
         )
 
 
+_Pools = tuple[tuple[int, Count], ...]  # the sorts of loose card that avoid each, and its size
 _Taken = tuple[tuple[Kind, int, int], ...]  # each rank in use: its kind, cards out, and anchors
 
 

@@ -135,18 +135,20 @@ def as_outcome(result: object) -> Value:
     return read_value(tuple(map(as_outcome, result)))  # which refuses a REDEAL inside
 
 
-def outcomes_on(deal: Deal, packs: Iterable[Sequence[Any]], budget: Budget) -> list[Value]:
+def outcomes_on(deal: Deal, packs: Sequence[Sequence[Any]], budget: Budget) -> list[Value]:
     """What the deal makes of real packs."""
-    before, outcomes = own_chance(), []
-    for cards in packs:
-        outcomes.append(_once(deal, cards, budget))
-        if own_chance() != before:
-            raise DealError(
-                f"{name_of(deal)} draws random numbers of its own. The pack is already shuffled, "
-                "so take every chance from its cards.",
-                cards,
-            )
-    return outcomes
+    before, outcomes = own_chance(), [_once(deal, cards, budget) for cards in packs]
+    if (after := own_chance()) == before:
+        return outcomes
+    for cards in packs:  # looking is slow, so only now find the pack
+        _once(deal, cards, budget)
+        if own_chance() != after:
+            break
+    raise DealError(
+        f"{name_of(deal)} draws random numbers of its own. The pack is already shuffled, so take "
+        "every chance from its cards.",
+        cards,
+    )
 
 
 def same_again(deal: Deal, cards: Sequence[Any], first: Value, second: Value) -> None:

@@ -5,15 +5,15 @@ from functools import partial
 from random import Random
 
 from zeclib.deals.counting import Counting, may_lead
-from zeclib.deals.knowledge import Known, members, shape_of
+from zeclib.deals.knowledge import Known, members
 
 
 def fitting_pack(
     known: Known, codes: list[int], tail: Sequence[int], counting: Counting, chance: Random
 ) -> list[int]:
     """`tail` has the places among which any races are run."""
-    anchors, loose = known.layout()
-    placings = counting.placings(shape_of(anchors, loose))
+    anchors, loose, shape = known.layout
+    placings = counting.placings(shape)
     _, slots, kinds = placings[int(chance.random() * len(placings))]
     ranks: list[int] = []
     for kind in kinds:
@@ -25,10 +25,11 @@ def fitting_pack(
     for rank in laid.values():
         spare.remove(rank)
     spare = _shuffled(spare, chance) if loose else spare
-    may_be = {
-        card: each.ranks & ~sum({1 << ranks[slots[at]] for at in members(each.avoids)})
-        for card, each in loose.items()
+    open_to = {
+        sort: sort.ranks & ~sum({1 << ranks[slots[at]] for at in members(sort.avoids)})
+        for sort, _ in shape.loose
     }
+    may_be = {card: open_to[sort] for card, sort in loose.items()}
 
     def lay(card: int, asked: set[int]) -> bool:
         """From the spare cards, or else from a loose card that can do with another."""

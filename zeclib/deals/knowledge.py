@@ -5,6 +5,8 @@ A card is its place in the pack, from 0. A set of ranks is a number with one bit
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 
@@ -68,12 +70,21 @@ class Shape(NamedTuple):
         return sum(each.size for each in self.anchors) + sum(many for _, many in self.loose)
 
 
-class Known(NamedTuple):
+class Layout(NamedTuple):
+    """The groups that are anchors, and the loose cards. No two of those are known to differ."""
+
+    anchors: dict[int, Anchor]
+    loose: dict[int, Anchor]
+    shape: Shape
+
+
+@dataclass(frozen=True)
+class Known:
     """Cards of one rank form a group, which goes by the first of them to be met."""
 
     every_rank: int
-    group: Mapping[int, int] = {}
-    ranks: Mapping[int, int] = {}  # that each group may have
+    group: Mapping[int, int] = field(default_factory=dict)
+    ranks: Mapping[int, int] = field(default_factory=dict)  # that each group may have
     apart: frozenset[tuple[int, int]] = frozenset()  # groups whose ranks differ
     finishes: tuple[Finish, ...] = ()
 
@@ -81,7 +92,7 @@ class Known(NamedTuple):
         """This same object if the answer adds nothing, and None if it is a plain contradiction."""
         if isinstance(question, Race):
             assert isinstance(answer, Runner)
-            return self._replace(finishes=(*self.finishes, (question.field, answer)))
+            return replace(self, finishes=(*self.finishes, (question.field, answer)))
         if isinstance(question, Same):
             return self._compared(question.card, question.other, answer is True)
         assert isinstance(answer, int)
@@ -113,29 +124,30 @@ class Known(NamedTuple):
         apart = frozenset((one if a == two else a, one if b == two else b) for a, b in self.apart)
         return Known(self.every_rank, groups, ranks, apart, self.finishes)
 
-    def layout(self) -> tuple[dict[int, Anchor], dict[int, Anchor]]:
-        """The groups that are anchors, and the loose cards. No two of those are known to differ."""
-        sizes, rivals = Counter(self.group.values()), {group: set[int]() for group in self.ranks}
-        for one, two in self.apart:
-            rivals[one].add(two)
-            rivals[two].add(one)
-        fixed = {g for g, ranks in self.ranks.items() if sizes[g] > 1 or ranks.bit_count() == 1}
-        loose: set[int] = set()
-        for group in sorted(self.ranks.keys() - fixed, key=lambda each: len(rivals[each])):
-            if loose.isdisjoint(rivals[group]):
-                loose.add(group)
-        bits = {group: 1 << at for at, group in enumerate(sorted(self.ranks.keys() - loose))}
+    @cached_property
+    def layout(self) -> Layout:
+        sizes, rivals = Counter(self.group.values()), dict.fromkeys(self.ranks, 0)
+        for one, two in self.apart:  # a bit for each group
+            rivals[one] |= 1 << two
+            rivals[two] |= 1 << one
+        singles = [g for g, ranks in self.ranks.items() if sizes[g] == 1 and ranks & ranks - 1]
+        loose, barred = [], 0
+        for group in sorted(singles, key=lambda each: rivals[each].bit_count()):
+            if not barred >> group & 1:
+                loose.append(group)
+                barred |= rivals[group]
+        fixed = sorted(self.ranks.keys() - loose)
 
-        def described(group: int, earlier: int) -> Anchor:
-            avoids = sum([bits.get(rival, 0) for rival in rivals[group]])
-            return Anchor(sizes[group], self.ranks[group], avoids & earlier)
+        def described(size: int, ranks: int, differing: int) -> Anchor:
+            avoids = [1 << at for at, group in enumerate(fixed) if differing >> group & 1]
+            return Anchor(size, ranks, sum(avoids))
 
-        anchors = {group: described(group, bit - 1) for group, bit in bits.items()}
-        return anchors, {card: described(card, -1) for card in loose}
-
-
-def shape_of(anchors: Mapping[int, Anchor], loose: Mapping[int, Anchor]) -> Shape:
-    return Shape(tuple(anchors.values()), tuple(sorted(Counter(loose.values()).items())))
+        anchors = {g: described(sizes[g], self.ranks[g], rivals[g] % (1 << g)) for g in fixed}
+        alike = {card: (1, self.ranks[card], rivals[card]) for card in loose}
+        many = Counter(alike.values())
+        sorts = {each: described(*each) for each in many}
+        shape = Shape((*anchors.values(),), (*sorted((sorts[each], many[each]) for each in many),))
+        return Layout(anchors, {card: sorts[each] for card, each in alike.items()}, shape)
 
 
 def members(bits: int) -> Iterator[int]:

@@ -117,7 +117,7 @@ class Paths:
             self.spend(10 + self.bag.size // 8 + len(known.group))
             packs.append(fitting_pack(known, self._codes, tail, self.counting, self._chance))
         with self.budget.counting():
-            outcomes = outcomes_on(self.deal, map(self.real, packs), self.budget)
+            outcomes = outcomes_on(self.deal, [*map(self.real, packs)], self.budget)
         self.spend((self.budget.lines - lines) // 8)
         return list(zip(packs, outcomes, strict=True))
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
@@ -132,7 +133,7 @@ class EveryPack(Paths):
             return Least(*sizes[0], cards)
         for ranks, copies in sorted(sizes, key=lambda size: (sum(size), size[1])):
             counting = Counting(kinds_of([copies] * ranks), self.spend)
-            in_pack = (known._replace(finishes=()) for known in kept)
+            in_pack = (replace(known, finishes=()) for known in kept)
             if any(len(it.group) <= ranks * copies and counting.chance(it) for it in in_pack):
                 break
         return Least(ranks, copies, cards)
