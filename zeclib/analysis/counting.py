@@ -8,8 +8,9 @@ from zeclib.analysis.chain import Chain, explore
 from zeclib.analysis.errors import TooBigError
 from zeclib.analysis.facts import Count
 from zeclib.analysis.likeness import ORIGINS, OnePlayer, Stakes
-from zeclib.engine import Hand, RuleError, Rules
+from zeclib.engine import Hand, Pile, RuleError, Rules
 from zeclib.engine.errors import whole
+from zeclib.engine.rules import open_payouts
 from zeclib.strategies import Plan
 
 MOST_POSITIONS = 30_000  # for up to 13 ranks and 520 cards, and fewer in proportion beyond
@@ -17,12 +18,10 @@ MOST_POSITIONS = 30_000  # for up to 13 ranks and 520 cards, and fewer in propor
 
 def tabulate(rules: Rules, plan: Plan) -> Stakes:
     """The strategy's answers. Chains are cached by these, since a strategy may read a global."""
-    hand, piles = Hand(rules.replace(opening_pair="stack")).turn(1), []
-    while hand.piles[0].payout:
-        piles.append(hand.piles[0])
-        hand = hand.turn(1)
+    heights = list(enumerate(open_payouts(rules), 1))
     return tuple(
-        tuple(plan.wanted(pile._replace(origin=origin)) for pile in piles) for origin in ORIGINS
+        tuple(plan.wanted(Pile(1, height, origin, payout)) for height, payout in heights)
+        for origin in ORIGINS
     )
 
 

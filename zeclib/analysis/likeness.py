@@ -8,6 +8,7 @@ from typing import get_args
 from zeclib.analysis.chain import IDLE, Kinds
 from zeclib.engine import Chips, Hand, Pile, RuleError, Rules
 from zeclib.engine.events import Origin
+from zeclib.engine.rules import open_payouts
 from zeclib.strategies import Plan
 
 ORIGINS: tuple[Origin, ...] = get_args(Origin)
@@ -103,7 +104,7 @@ class ShortPurses:
 
     def __init__(self, rules: Rules, plans: Mapping[str, Plan]) -> None:
         self.rules, self.plans = rules, plans
-        self.heights = range(1, min(len(rules.payouts) + 1, rules.deck.copies))
+        self.heights = list(enumerate(open_payouts(rules), 1))
         self.backs_fresh = self._wanted(Pile(0, 1, "fresh", None), least_height=1)
 
     def gains(self, hand: Hand) -> tuple[Chips, ...]:
@@ -153,7 +154,7 @@ class ShortPurses:
 
     def _wanted(self, pile: Pile, least_height: int) -> bool:
         return any(
-            plan.wanted(pile._replace(height=height, payout=self.rules.payout(height)))
-            for height in self.heights[least_height - 1 :]
+            plan.wanted(pile._replace(height=height, payout=payout))
+            for height, payout in self.heights[least_height - 1 :]
             for plan in self.plans.values()
         )

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from zeclib.engine.chips import USUAL_LIMITS, Chips, Limits, in_words, read_chips, read_purse, tidy
 from zeclib.engine.errors import RuleError, refuse, whole
 from zeclib.engine.events import Bet, Event, Kind, Origin
-from zeclib.engine.rules import Rules, checked
+from zeclib.engine.rules import Rules, checked, open_payouts
 
 _OVER = "The hand is over. Deal a new one to play on."
 _IS_OPEN = attrgetter("payout")
@@ -322,8 +322,8 @@ class Hand:
 
     def _stack(self, pile: Pile) -> Self:
         """The pile loses its bets and grows, and may close (Z4, G3, G5)."""
-        rank, height, rules = pile.rank, pile.height + 1, self.rules
-        payout = rules.payout(height) if height < rules.deck.copies else None
+        rank, height, payouts = pile.rank, pile.height + 1, open_payouts(self.rules)
+        payout = payouts[height - 1] if height <= len(payouts) else None
         lost: tuple[Bet, ...] = ()
         standing: list[Bet] = []
         piles = list(self.piles)

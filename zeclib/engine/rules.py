@@ -66,6 +66,11 @@ class Rules:
         return games.get(self.replace(deck=Deck()), "House rules")
 
 
+def open_payouts(rules: Rules) -> tuple[Chips, ...]:
+    """The payout at each height in turn, for as long as a pile is open (Z4, G5)."""
+    return rules.payouts[: rules.deck.copies - 1]
+
+
 def checked(rules: object) -> Rules:
     if not isinstance(rules, Rules):
         raise RuleError(f"The rules must be ZECCHINETTA, ZIGANETTE or a Rules, not {rules!r:.40}.")
