@@ -4,6 +4,7 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from math import ceil, log10
+from numbers import Rational
 
 from zeclib.engine.chips import Chips, mixed
 
@@ -14,11 +15,23 @@ _LONGEST = 10**7  # in a fraction that can be taken in
 
 def decimal(number: Number, figures: int = 4) -> str:
     """Rounded to significant figures, even when too small for a float. Whole units all stay."""
-    exact = Fraction(str(number) if isinstance(number, float) else number)
-    top, bottom = int(exact.numerator), int(exact.denominator)
+    top, bottom = _ratio(number)
     figures = max(figures, Decimal(abs(top) // bottom).adjusted() + 1)
     rounded = Context(figures, ROUND_HALF_UP).divide(Decimal(top), Decimal(bottom))
     return f"{rounded:.1e}" if rounded.adjusted() < -6 else f"{rounded:f}"
+
+
+def to_places(number: Number, places: int, times: int = 1) -> str:
+    """A half rounds up, as at school. Python's own formats would write 6.25 as 6.2."""
+    top, bottom = _ratio(number)
+    digits = (2 * abs(top) * times * 10**places + bottom) // (2 * bottom)
+    return f"{Decimal(f'{digits if top > 0 else -digits}e-{places}'):f}"
+
+
+def _ratio(number: Number) -> tuple[int, int]:
+    """A float is taken as it prints, so 0.15 is 3/20."""
+    exact = number if isinstance(number, Rational) else Fraction(str(float(number)))
+    return int(exact.numerator), int(exact.denominator)
 
 
 def is_short(number: Number, longest: int = _LONGEST) -> bool:
@@ -49,7 +62,7 @@ def compact(number: Number, figures: int = 4) -> str:
     """As `decimal`, for data of any size: one too long to take in is written as 1.5e+200."""
     if _is_everyday(number):
         return decimal(number, figures)
-    top, bottom = Fraction(str(number) if isinstance(number, float) else number).as_integer_ratio()
+    top, bottom = _ratio(number)
     context = Context(figures, ROUND_HALF_UP)
     return f"{context.divide(Decimal(top), Decimal(bottom)).normalize(context):e}"
 
@@ -80,12 +93,13 @@ def legible(text: str) -> str:
 
 def signed(number: Number, places: int | None = None) -> str:
     """A gain or a loss, exactly or to so many places."""
-    size = mixed(Fraction(number)) if places is None else f"{float(number):.{places}f}"
-    return "0" if number == 0 else f"+{size}" if number > 0 else size.replace("-", "−")
+    size = max(number, -number)
+    text = mixed(Fraction(size)) if places is None else to_places(size, places)
+    return "0" if number == 0 else f"+{text}" if number > 0 else f"−{text}"
 
 
 def percent(share: Number, places: int = 1) -> str:
-    return f"{float(share):.{places}%}"
+    return f"{to_places(share, places, times=100)}%"
 
 
 def as_odds(payout: Chips) -> str:

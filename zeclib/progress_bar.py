@@ -7,6 +7,7 @@ from time import monotonic
 
 import htpy as h
 
+from zeclib.figures import percent
 from zeclib.files import kernel
 
 _PATIENCE = 1.0  # seconds before the bar appears
@@ -21,7 +22,7 @@ class _Terminal:
         self.written = 0
 
     def draw(self, label: str, share: float) -> None:
-        self._write(f"{label} [{'#' * int(share * _WIDTH):<{_WIDTH}}] {share:.0%}")
+        self._write(f"{label} [{'#' * int(share * _WIDTH):<{_WIDTH}}] {percent(share, 0)}")
 
     def clear(self) -> None:
         self._write("")
@@ -39,8 +40,10 @@ class _Notebook:
         self.output = sys.modules["IPython.display"].display({}, raw=True, display_id=True)
 
     def draw(self, label: str, share: float) -> None:
-        bar = h.label[label, " ", h.progress(value=f"{share:.3f}"), f" {share:.0%}"]
-        self.output.update({"text/html": f"{bar}", "text/plain": f"{label} {share:.0%}"}, raw=True)
+        bar = h.label[label, " ", h.progress(value=f"{share:.3f}"), f" {percent(share, 0)}"]
+        self.output.update(
+            {"text/html": f"{bar}", "text/plain": f"{label} {percent(share, 0)}"}, raw=True
+        )
 
     def clear(self) -> None:
         self.output.update({}, raw=True)

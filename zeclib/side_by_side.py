@@ -12,7 +12,7 @@ from zeclib.analysis.sample import Sample
 from zeclib.analysis.tables import MOST_ROWS, Listing, heading, row_groups
 from zeclib.analysis.two_way import Layout
 from zeclib.analysis.values import all_numbers, in_order, read_number
-from zeclib.figures import compact_both_ways, decimal, written
+from zeclib.figures import compact_both_ways, decimal, legible, to_places, written
 from zeclib.plots.joint import agreement, pairs
 from zeclib.wording import counted, exact_or
 
@@ -42,7 +42,7 @@ class SideBySide:
         rows, counts = [], self.counts
         for name, group in row_groups({value: counts[value] for value in in_order(counts)}):
             chance, count = self.law._chance(group), sum(map(counts.__getitem__, group))
-            share, expected = Fraction(count, size), f"{float(chance * size):,.1f}"
+            share, expected = Fraction(count, size), legible(to_places(chance * size, 1))
             rows.append((name, decimal(chance), decimal(share), expected, f"{count:,}"))
         shares = (f"{self.called} probability", f"{self.sample.source} share")
         headings = (self.label, *shares, "Expected count", "Count")

@@ -13,6 +13,7 @@ from zeclib.analysis.errors import TooBigError
 from zeclib.analysis.likeness import ShortPurses
 from zeclib.engine import Chips, Hand, Limits, RuleError, Rules
 from zeclib.engine.chips import USUAL_LIMITS
+from zeclib.figures import percent, to_places
 from zeclib.game import Game, Seat
 from zeclib.strategies import Plan
 
@@ -45,8 +46,8 @@ class ExactTournament:
         return self.chain.mean_steps
 
     def __repr__(self) -> str:
-        wins = ", ".join(f"{name} {float(chance):.2%}" for name, chance in self.wins.items())
-        return f"Chances of winning: {wins}; {float(self.mean_hands):.1f} hands on average"
+        wins = ", ".join(f"{name} {percent(chance, 2)}" for name, chance in self.wins.items())
+        return f"Chances of winning: {wins}; {to_places(self.mean_hands, 1)} hands on average"
 
 
 def exact_tournament(

@@ -192,8 +192,9 @@ class Pool(Dealt):
         shares = [result.wins / result.hands for result in results]
         alt = "No results yet."
         if results:
+            least, most = percent(min(shares), 0), percent(max(shares), 0)
             alt = (
-                f"{counted(len(results), 'result')}, from {min(shares):.0%} to {max(shares):.0%}. "
+                f"{counted(len(results), 'result')}, from {least} to {most}. "
                 f"Pooled one by one, they come to {percent(self.wins / self.hands)}."
             )
         chart = Chart(600, 300, (0, max(len(shares), 10) + 0.5), above=26)

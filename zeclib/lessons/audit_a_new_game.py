@@ -14,6 +14,7 @@ from zeclib.controls import box, button, faint, row, said, title
 from zeclib.dealing import shuffled
 from zeclib.engine import Card, Deck
 from zeclib.engine.errors import Refusal, refuse
+from zeclib.figures import percent
 from zeclib.lessons._exhibit import Exhibit, Experiment
 from zeclib.markup import grid
 from zeclib.widgets.card_art import SPRITE, face
@@ -136,7 +137,7 @@ class Relative(Experiment):
         told = f"The {_DECK.card_name(cards[-1])}." if cards else "The pack is shuffled."
         label, does = ("Deal the next hand", "deal") if self._over else ("Turn a card", "turn")
         score = [
-            (side, f"{won:,}", f"{won / sum(self.wins):.1%}" if any(self.wins) else "–")
+            (side, f"{won:,}", percent(won / sum(self.wins)) if any(self.wins) else "–")
             for side, won in zip(self._game.sides, self.wins, strict=True)
         ]
         return box("zl-relative")[

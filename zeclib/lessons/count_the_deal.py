@@ -5,6 +5,7 @@ from htpy import Node
 
 from zeclib.controls import batches, box, faint, figure, row, said
 from zeclib.engine import Card, Deck
+from zeclib.figures import percent
 from zeclib.lessons._exhibit import Exhibit, Experiment
 from zeclib.widgets.card_art import SPRITE, back, face
 from zeclib.widgets.charts import Chart, picture, shape, words
@@ -38,7 +39,7 @@ class BankersCard(Experiment):
         deals, sweeps = sum(self.counts), sum(self.counts[rank - 1] for rank in _PILE_RANKS)
         tally = "Turn the banker's card."
         if deals:
-            tally = f"Sweeps: *{sweeps:,}* out of {deals:,}, or *{sweeps / deals:.1%}*."
+            tally = f"Sweeps: *{sweeps:,}* out of {deals:,}, or *{percent(sweeps / deals)}*."
         piles = figure("The piles", [face(card, _DECK) for card in _PILES])
         bankers = figure("The banker", face(self._card(deals), _DECK) if deals else back())
         table = h.div(".zl-beside")[piles, bankers, self._bars()]

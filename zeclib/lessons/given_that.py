@@ -11,6 +11,7 @@ from zeclib.controls import box, button, figure, note, row, said
 from zeclib.dealing import play, shuffled
 from zeclib.engine import ZECCHINETTA, Card, Deck
 from zeclib.engine.errors import refuse
+from zeclib.figures import percent
 from zeclib.lessons._exhibit import Exhibit, Experiment
 from zeclib.widgets.card_art import SPRITE, back, face
 from zeclib.widgets.charts import picture, shape, words
@@ -92,7 +93,7 @@ class Sieve(Experiment, _Asking):
     def _share(self, hands: Counter[str]) -> str:
         kept = sum(hands[ending] for ending in _OF_A_HAND[self.given])
         hits = sum(hands[e] for e in _OF_A_HAND[self.given] if e in _OF_A_HAND[self.asked])
-        return f"*{hits:,} out of {kept:,}*" + (f", or *{hits / kept:.0%}*" if kept else "")
+        return f"*{hits:,} out of {kept:,}*" + (f", or *{percent(hits / kept, 0)}*" if kept else "")
 
     def _tiles(self) -> Node:
         # Each tray's left, top, and tiles in a row. Any of them has room for every hand.
@@ -194,7 +195,7 @@ class FaceDown(Experiment):
             row(button("Look at the banker's card", "look"), button("Deal again", "deal")),
             said(
                 f"Cards that it could be: {len(possible)}. Sweeps among them: {matches}. "
-                f"Chance of a sweep: *{matches / len(possible):.1%}*."
+                f"Chance of a sweep: *{percent(matches / len(possible))}*."
             ),
         ]
         return h.div(".zl-whole-pack")[

@@ -7,6 +7,7 @@ from zeclib import formulas
 from zeclib.controls import batches, box, columns, row, said
 from zeclib.dealing import shuffled
 from zeclib.engine import Card, Deck
+from zeclib.figures import percent, to_places
 from zeclib.lessons._exhibit import Exhibit, Experiment
 from zeclib.markup import grid
 from zeclib.widgets import charts
@@ -58,7 +59,13 @@ class Gaps(Experiment):
         rows, totals = self._shuffle()
         n = sum(stars for _, stars in totals)
         lines = [
-            (gap, self._fan(cards), self._size(cards), h.b[f"{size / n:.1f}"], f"{stars / n:.0%}")
+            (
+                gap,
+                self._fan(cards),
+                self._size(cards),
+                h.b[to_places(size / n, 1)],
+                percent(stars / n, 0),
+            )
             for gap, (cards, (size, stars)) in enumerate(zip(rows, totals, strict=True), 1)
         ]
         return box("zl-gaps")[
@@ -101,9 +108,9 @@ class TwoModels(Exhibit):
         )
         tail = 1 - float(formulas.match_within(_LONG_WAIT, unseen, matches))
         figures = [
-            ("Mean", f"{mean:.2f}", f"{1 / hit:.2f}"),
-            ("Variance", f"{variance:.2f}", f"{(1 - hit) / hit**2:.2f}"),
-            (f"Over {_LONG_WAIT} cards", f"{tail:.1%}", f"{(1 - hit) ** _LONG_WAIT:.1%}"),
+            ("Mean", to_places(mean, 2), to_places(1 / hit, 2)),
+            ("Variance", to_places(variance, 2), to_places((1 - hit) / hit**2, 2)),
+            (f"Over {_LONG_WAIT} cards", percent(tail), percent((1 - hit) ** _LONG_WAIT)),
             ("Longest wait", str(unseen - matches + 1), "no limit"),
         ]
         table = grid(["The wait", "Real (bars)", "Geometric (dots)"], figures)

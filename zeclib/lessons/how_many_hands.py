@@ -13,6 +13,7 @@ from zeclib.comparison import compare
 from zeclib.controls import box, button, columns, faint, live, refusals, row, said, title
 from zeclib.engine import ZECCHINETTA, ZIGANETTE
 from zeclib.engine.errors import refuse
+from zeclib.figures import percent
 from zeclib.game.replays import opening_odds
 from zeclib.lessons._bets import wins_each
 from zeclib.lessons._exhibit import Experiment
@@ -52,7 +53,7 @@ class Auditors(Experiment):
             for at, share in enumerate(shares)
         ]
         axis = "Share of hands won, with a row for each simulated auditor"
-        alt = f"Shares won, from {min(shares):.0%} to {max(shares):.0%}."
+        alt = f"Shares won, from {percent(min(shares), 0)} to {percent(max(shares), 0)}."
         again = button("Send 100 more", "afresh", "sent", primary=True)
         return box("zl-auditors")[
             row(self.control("hands", "game"), again, self.control("intervals")),
@@ -64,10 +65,10 @@ class Auditors(Experiment):
         low, high = 0.5 - _margin(self.hands), 0.5 + _margin(self.hands)
         below = [share < low for share in shares]
         exact = float(p_value(ceil(self.hands * low) - 1, self.hands, win))
-        name = chart.label(0.5, -2, f"A fair game’s 95% band: {low:.1%} to {high:.1%}", 8)
+        name = chart.label(0.5, -2, f"A fair game’s 95% band: {percent(low)} to {percent(high)}", 8)
         verdict = (
             f"◆ *{sum(below)} of {_AUDITORS}* fell below the band, and report an unfair game. "
-            f"The exact chance of that is *{exact:.1%}*."
+            f"The exact chance of that is *{percent(exact)}*."
         )
         return [chart.area("zl-band", (low, high), chart.up), name], below, verdict
 
@@ -84,7 +85,7 @@ class Auditors(Experiment):
         lines.append(chart.line([(truth, end) for end in chart.up], "zl-edge"))
         lines.append(chart.label(truth, -2, f"The true chance: {win}", 8))
         verdict = (
-            f"Each line reaches {margin:.1%} to either side of a share. "
+            f"Each line reaches {percent(margin)} to either side of a share. "
             f"*{_AUDITORS - sum(missed)} of {_AUDITORS}* cover the true chance. ◆ marks a miss."
         )
         return lines, missed, verdict
@@ -199,8 +200,8 @@ class SimulatorKit(Experiment):
             return faint[self._why_not() or "It is ready to run."]
         (wins, trials), exact = self.result, opening_odds(ZECCHINETTA).win
         won = said(
-            f"Your simulator won *{wins:,}* of {trials:,}, or *{wins / trials:.1%}*. "
-            f"The exact chance is {exact}, or {float(exact):.1%}."
+            f"Your simulator won *{wins:,}* of {trials:,}, or *{percent(wins / trials)}*. "
+            f"The exact chance is {exact}, or {percent(exact)}."
         )
         return won, h.p[compare(exact, wins=wins, trials=trials).sentence]
 

@@ -8,6 +8,7 @@ from htpy import Node
 from zeclib.controls import box, button, figure, row, said, status, title
 from zeclib.engine import ZECCHINETTA, Card, Deck, Hand
 from zeclib.engine.events import Event
+from zeclib.figures import percent
 from zeclib.lessons._bets import wins_each
 from zeclib.lessons._exhibit import Exhibit, Experiment
 from zeclib.widgets.card_art import SPRITE, face
@@ -80,14 +81,14 @@ class ThirtyLearners(Experiment):
             chart.label(0.52, -1, "◆ ahead", 6, "start"),
         )
         even = chart.line([(0.5, -1), (0.5, _LEARNERS)], "zl-edge")
-        alt = f"Shares of wins from {min(wins) / hands:.0%} to {max(wins) / hands:.0%}."
+        alt = f"Shares of wins from {as_share(min(wins) / hands)} to {as_share(max(wins) / hands)}."
         return box("zl-learners")[
             title["Thirty simulated learners"],
             row(self.control("hands"), button("Another class", "afresh", "classes", primary=True)),
             chart.drawn("Share of hands won", alt, even, key, dots, xs=as_share, ys=None),
             said(
                 f"*{ahead}* of the {_LEARNERS} finished ahead. Together they won "
-                f"*{together:.1%}* of {_LEARNERS * hands:,} hands."
+                f"*{percent(together)}* of {_LEARNERS * hands:,} hands."
             ),
         ]
 

@@ -16,6 +16,7 @@ from zeclib.controls import box, button, columns, note, row, said, slider
 from zeclib.dealing import generator, new_seed
 from zeclib.engine import ZECCHINETTA
 from zeclib.engine.errors import refuse, whole
+from zeclib.figures import percent
 from zeclib.game import Game, Seat
 from zeclib.game.replays import opening_odds
 from zeclib.game.tally import Tally
@@ -165,7 +166,7 @@ class Audit(Experiment):
     def _meter(self) -> Node:
         wins = accumulate(self.table.tally.openings, initial=0)
         chances = [_posterior(won, hands) for hands, won in enumerate(wins)]
-        reading = "over 99.9%" if chances[-1] > 0.999 else f"{chances[-1]:.1%}"
+        reading = "over 99.9%" if chances[-1] > 0.999 else percent(chances[-1])
         reading = "under 0.1%" if chances[-1] < 0.001 else reading
         alt = f"The chance that the banker is crooked, hand by hand. It is now {reading}."
         ratio = inference.likelihood_ratio(self.wins, self.hands, _HONEST, _CROOKED)
@@ -226,8 +227,8 @@ class TwoErrors(Exhibit):
             row(self.control("hands"), mover, button("Draw the line for 5%", "five")),
             self._picture(widest),
             said(
-                f"Honest bankers accused: *{wronged:.1%}*. "
-                f"Crooked bankers caught (the power): *{caught:.1%}*."
+                f"Honest bankers accused: *{percent(wronged)}*. "
+                f"Crooked bankers caught (the power): *{percent(caught)}*."
             ),
         ]
 
@@ -314,7 +315,7 @@ class Lineup(Experiment):
             _crowd(accused),
             said(
                 f"Accused: *{sum(accused)}* of {_BANKERS} simulated {self.kind} bankers, or "
-                f"*{sum(accused) / _BANKERS:.1%}*. The exact chance is *{float(exact):.1%}*."
+                f"*{percent(sum(accused) / _BANKERS)}*. The exact chance is *{percent(exact)}*."
             ),
         ]
 

@@ -13,7 +13,7 @@ from zeclib.analysis.distribution import Distribution
 from zeclib.analysis.simulator import simulate
 from zeclib.controls import box, button, columns, faint, live, row, said
 from zeclib.engine import ZECCHINETTA, ZIGANETTE
-from zeclib.figures import signed
+from zeclib.figures import percent, signed, to_places
 from zeclib.game.replays import opening_odds
 from zeclib.lessons._exhibit import Exhibit, Experiment
 from zeclib.markup import grid
@@ -76,7 +76,7 @@ class Streaks(Experiment):
 
     def _row(self, name: str, streak: int) -> list[str]:
         hands, wins = self.hands[streak], self.wins[streak]
-        return [name, f"{hands:,}", f"{wins:,}", f"{wins / hands:.1%}" if hands else "none yet"]
+        return [name, f"{hands:,}", f"{wins:,}", percent(wins / hands) if hands else "none yet"]
 
 
 _HANDS, _MOST_BARS = 20, 40
@@ -171,9 +171,9 @@ class SystemTester(Exhibit):
         rows = [
             (
                 f"System {self.tests - at}",
-                f"{float(gains.probability(lambda gain: gain > 0)):.1%}",
+                percent(gains.probability(lambda gain: gain > 0)),
                 signed(gains.mean, 2),
-                f"{float(staked):.2f}",
+                to_places(staked, 2),
                 str(gains.mean / staked).replace("-", "−"),
             )
             for at, (gains, staked) in enumerate(evenings)

@@ -21,6 +21,7 @@ from zeclib.controls import batches, box, button, columns, figure, row, said, st
 from zeclib.dealing import generator, shuffled
 from zeclib.engine import ZIGANETTE, Card, Hand
 from zeclib.engine.errors import whole
+from zeclib.figures import percent, to_places
 from zeclib.game.replays import replay
 from zeclib.lessons._exhibit import Exhibit, Experiment
 from zeclib.strategies import Plan
@@ -82,7 +83,7 @@ def bankroll_table(
     lines = ["| To cover | Bankroll | Goes broke: exact | Simulated |", "|---|---|---|---|"]
     for aim, chips in bankrolls.items():
         broke, seen = float(1 - debt.cdf(chips)), np.mean(totals.min(axis=1) < -float(chips))
-        lines.append(f"| {aim} | {float(chips):.2f} | {broke:.1%} | {seen:.1%} |")
+        lines.append(f"| {aim} | {to_places(chips, 2)} | {percent(broke)} | {percent(seen)} |")
     return "\n".join(lines)
 
 
@@ -142,7 +143,7 @@ class SharedBanker(Experiment):
 
         def chart(name: str, counts: list[int]) -> Node:
             shares = dict[float, float](enumerate(count / deals for count in counts))
-            alt = "; ".join(f"{won} won in {share:.0%}" for won, share in shares.items())
+            alt = "; ".join(f"{won} won in {percent(share, 0)}" for won, share in shares.items())
             tallest = max(*together, *apart) / deals
             return title[name], bars(shares, "Bets that won", f"{name}: {alt}.", top=tallest)
 

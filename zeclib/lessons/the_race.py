@@ -8,6 +8,7 @@ from htpy import Node
 from zeclib.controls import batches, box, button, live, row, said
 from zeclib.dealing import shuffled
 from zeclib.engine import Card, Deck
+from zeclib.figures import percent
 from zeclib.lessons._bets import BANKERS, MINE, PILES, settle, unseen_cards
 from zeclib.lessons._exhibit import Exhibit, Experiment
 from zeclib.markup import grid
@@ -55,7 +56,7 @@ class RaceTrack(Experiment):
         decider, gain = settle(PILES[self.pile], order)
         result = "wins" if gain > 0 else "loses"
         rows = [
-            (*setting.split(", "), f"{races:,}", f"{wins:,}", f"{wins / races:.1%}")
+            (*setting.split(", "), f"{races:,}", f"{wins:,}", percent(wins / races))
             for setting, (races, wins) in list(self.scores.items())[-_MOST_ROWS:]
         ]
         return box("zl-race")[

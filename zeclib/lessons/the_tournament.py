@@ -15,6 +15,7 @@ from zeclib.analysis.tournament import ExactTournament, Standing, exact_tourname
 from zeclib.controls import box, button, faint, live, row, said
 from zeclib.engine import ZECCHINETTA, ZIGANETTE, RuleError
 from zeclib.engine.errors import refuse
+from zeclib.figures import percent, to_places
 from zeclib.game import Seat, simulate_tournaments
 from zeclib.game.sitting import MOST_HANDS
 from zeclib.lessons._exhibit import Exhibit, Experiment
@@ -107,8 +108,8 @@ class Flow(Exhibit):
                 button("Play 20 hands", "play", 20, why_not=self._why_no_more()),
             ),
             said(
-                f"After {counted(self.hands, 'hand')}, North holds *{mean:.3f}* chips on average. "
-                f"North has won: *{float(won):.1%}*. Still playing: *{float(playing):.1%}*."
+                f"After {counted(self.hands, 'hand')}, North holds *{to_places(mean, 3)}* chips "
+                f"on average. North has won: *{percent(won)}*. Still playing: *{percent(playing)}*."
             ),
         ]
 
@@ -144,7 +145,7 @@ class _Drawing:
             chance, (x, y) = float(chances.get(state, 0)), self._spot(state)
             marks.append(self._state(state, ""))
             if chance:
-                reading = "<0.1%" if chance < 0.0005 else f"{chance:.1%}"
+                reading = "<0.1%" if chance < 0.0005 else percent(chance)
                 marks.append(shape("circle", "zl-mass", cx=x, cy=y, r=_RADIUS * sqrt(chance)))
                 marks.append(words(x, y + (-31 if y < 100 else 42), reading))
                 readings.append(f"{state}: {reading}")
@@ -271,10 +272,10 @@ class Arena(Experiment):
 
 
 def _line(name: str, chance: Rational | None, wins: int, played: int) -> tuple[str, ...]:
-    exact = "–" if chance is None else f"{float(chance):.1%}"
+    exact = "–" if chance is None else percent(chance)
     if chance is not None and chance.q < 1000:
         exact = f"{chance} ≈ {exact}"
     if not played:
         return name, exact, "–", "–"
     low, high = proportion_interval(wins, played)
-    return name, exact, f"{wins / played:.1%}", f"{low:.1%} to {high:.1%}"
+    return name, exact, percent(wins / played), f"{percent(low)} to {percent(high)}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from typing import TYPE_CHECKING, Protocol, Self
@@ -12,6 +12,7 @@ from htpy import Node
 from markupsafe import Markup
 
 from zeclib.answers import read
+from zeclib.figures import to_places
 from zeclib.markup import html
 from zeclib.questions.model import BankError, Question, Values
 from zeclib.typeset import markdown
@@ -131,9 +132,8 @@ class Variant:
             return str(sympy.latex(value))
         if not value.is_number:
             raise self.mistake(f"{placeholder[0]} cannot be rounded, as it is not a number.")
-        scaled = value * 10 ** (int(places) + 2 * bool(percent))
-        digits = sympy.sign(scaled) * sympy.floor(abs(scaled) + sympy.S.Half)
-        return f"{Decimal(int(digits)).scaleb(-int(places)):f}" + (r"\%" if percent else "")
+        exact = Fraction(value if value.is_Rational else str(value.evalf(40)))
+        return to_places(exact, int(places), 100 if percent else 1) + r"\%" * bool(percent)
 
     def _read(self, expression: str, numbers: Numbers) -> sympy.Expr:
         allowed = {symbol for part in self.question.parts for symbol in part.symbols}

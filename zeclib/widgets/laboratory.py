@@ -16,7 +16,7 @@ from zeclib.analysis.solver import exact
 from zeclib.controls import box, button, columns, faint, live, menu, refusals, row, text_box
 from zeclib.engine import ZECCHINETTA, ZIGANETTE, Deck, Odds, RuleError, Rules
 from zeclib.engine.rules import checked
-from zeclib.figures import as_odds, percent, signed, with_minus
+from zeclib.figures import as_odds, percent, signed, to_places, with_minus
 from zeclib.game.replays import bets_on_offer
 from zeclib.markup import grid, html
 from zeclib.strategies import NAMED, Plan, Strategy
@@ -216,11 +216,11 @@ def _bankers_net(rules: Rules, strategy: Strategy, seed: int) -> Markup:
     except RuleError as refusal:  # too big to solve: the bets above still hold
         return html(refusals(str(refusal)))
     ends = {"ahead": lambda net: net > 0, "behind": lambda net: net < 0}
-    facts = [("Mean gain a hand", signed(float(law.mean), 4), signed(sample.mean, 4))]
+    facts = [("Mean gain a hand", signed(law.mean, 4), signed(sample.mean, 4))]
     facts += [
         (
             f"Ends a hand {word}",
-            percent(float(law.probability(event))),
+            percent(law.probability(event)),
             percent(sample.share(event)),
         )
         for word, event in ends.items()
@@ -234,7 +234,7 @@ def _bankers_net(rules: Rules, strategy: Strategy, seed: int) -> Markup:
     mean = f", which is {law.mean}" if len(str(law.mean)) < 16 else ""
     key = faint[
         f"Bars are exact. Dots are {HANDS:,} simulated hands. About 19 such runs in 20 land within "
-        f"{1.96 * law.standard_deviation / HANDS**0.5:.3f} of the exact mean{mean}."
+        f"{to_places(1.96 * law.standard_deviation / HANDS**0.5, 3)} of the exact mean{mean}."
     ]
     return html(columns([grid(["The banker", "Exact", "Simulated"], facts), key], chart))
 

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from zeclib.classroom.marking.results import Results
 from zeclib.classroom.marking.scores import Column, Score
 from zeclib.classroom.paper import page, style
+from zeclib.figures import percent
 from zeclib.markup import grid
 from zeclib.questions import Variant
 from zeclib.typeset import markdown
@@ -124,7 +125,7 @@ def _example(slip: Slip) -> Node:
 def _hardest(results: Results) -> Node:
     found, worked = difficulties(results), []
     rows = [
-        (f"{column.label} {column.title}", [_bar(share), f"{share:.0%}"], full, blank)
+        (f"{column.label} {column.title}", [_bar(share), percent(share, 0)], full, blank)
         for column, share, full, blank in found
     ]
     for column, share, *_ in found[:MOST_WORKED]:
@@ -189,5 +190,5 @@ def _names(learners: Iterable[str]) -> Node:
 
 def _bar(share: float) -> Node:
     return h.span(".bar", aria_hidden="true")[
-        h.span(style=f"width:{max(0, min(share, 1)):.0%}")
+        h.span(style=f"width:{percent(max(0, min(share, 1)), 0)}")
     ], " "

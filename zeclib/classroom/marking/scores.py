@@ -17,6 +17,7 @@ from zeclib.classroom.homework.lesson_hand_in import GAME
 from zeclib.classroom.homework.lesson_work import LessonWork
 from zeclib.classroom.marking.intake import Received
 from zeclib.classroom.marking.memo import Memo, long_digest
+from zeclib.figures import percent
 from zeclib.questions import BankError, Mark, Question, Variant, bank, mark
 from zeclib.questions.model import Values
 from zeclib.questions.part import Part
@@ -120,7 +121,7 @@ class Score:
         said = (
             f'"{self.answers[step].text:.60}" is {_VERDICTS[each.status]}'
             if each.share is None
-            else f"{each.share:.0%} of the diagram is right"
+            else f"{percent(each.share, 0)} of the diagram is right"
             for step, each in self.marks.items()
             if each.status != "blank"
         )

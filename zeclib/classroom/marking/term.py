@@ -9,6 +9,7 @@ from zeclib.classroom.marking.gradebook import csv_file
 from zeclib.classroom.marking.results import Results, Row, is_excused
 from zeclib.classroom.marking.reteach import misconceptions
 from zeclib.classroom.marking.scores import Column, Value
+from zeclib.figures import percent
 from zeclib.keeping import names
 
 RECENT = 3  # homeworks by which someone is behind
@@ -57,7 +58,7 @@ class Term:
                 which = f"{missed} of the last {len(due)} homeworks" if due[1:] else "the homework"
                 reasons.append(f"missed {which}")
             if earned is not None and earned < LOW:
-                reasons.append(f"earned {earned:.0%} of the recent marks")
+                reasons.append(f"earned {percent(earned, 0)} of the recent marks")
             if reasons:
                 found[name] = " and ".join(reasons)
         return found

@@ -11,6 +11,7 @@ from htpy import Node
 
 from zeclib.answers import judge
 from zeclib.controls import row
+from zeclib.figures import to_places
 from zeclib.keeping.records import storable
 from zeclib.questions.fields import Fields
 from zeclib.questions.marking import Mark
@@ -139,7 +140,8 @@ class Simulation(Code):
             yield "the answer does not lie within `between`."
         for one, other in combinations(means, 2):
             if self.plausible((one + other) / 2, one) or self.plausible((one + other) / 2, other):
-                yield f"{self.trials:,} trials cannot tell {one:.4f} from {other:.4f}."
+                both = f"{to_places(one, 4)} from {to_places(other, 4)}"
+                yield f"{self.trials:,} trials cannot tell {both}."
 
     def plausible(self, average: float, exact: float) -> bool:
         """Could independent trials with this exact mean have that average?
@@ -158,7 +160,7 @@ class Simulation(Code):
     def tried(self, variant: Variant, function: Callable[..., Any]) -> Mark:
         results = results_of(function, [()] * self.trials, self._checked)
         average = sum(map(float, results)) / self.trials
-        seen = f"Over {self.trials:,} calls it averages {average:.4f}"
+        seen = f"Over {self.trials:,} calls it averages {to_places(average, 4)}"
         if self.plausible(average, float(variant.numbers[self.name])):
             reply = f"{seen}, which agrees with the exact value, <<{self.name}>>. {self.reply}"
             return Mark("right", variant.fill(reply).strip())

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import htpy as h
 from htpy import Node
 
+from zeclib.figures import percent
 from zeclib.questions.fields import Fields
 from zeclib.questions.kinds.diagram import Cell, checked, labels
 from zeclib.questions.kinds.numbered import Error, Numbered
@@ -106,7 +107,7 @@ class Venn(Numbered):
         circles = [h.circle(cx=x, cy=y, r=plan.radius) for x, y in plan.centres]
         names = [h.b(aria_hidden="true")[variant.html(name, inline=True)] for name in self.sets]
         regions = [
-            h.div(style=f"left:{x}%;top:{y / plan.height:.1%}")[cell(at)]
+            h.div(style=f"left:{x}%;top:{percent(y / plan.height)}")[cell(at)]
             for at, (_, x, y) in self._regions.items()
         ]
         outline = h.svg(viewBox=f"0 0 100 {plan.height}", aria_hidden="true")[circles]

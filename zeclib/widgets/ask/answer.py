@@ -20,7 +20,7 @@ from zeclib.deals.drawing import in_numbers
 from zeclib.deals.paths import Paths
 from zeclib.deals.symbols import NoFormula
 from zeclib.engine.errors import Refusal
-from zeclib.figures import decimal, is_short
+from zeclib.figures import decimal, is_short, percent
 from zeclib.markup import html
 from zeclib.typeset import markdown, maths
 from zeclib.widgets.ask.program import Asked, Program
@@ -101,7 +101,7 @@ class Answer:
             return refusals(str(refusal))
         wins, kind = sample.count(True), "hands" if self._asked.of == "hand" else "deals"
         kind += " that met the condition" * bool(self._asked.condition)
-        seen = f"It happened in {wins:,} of {hands:,} simulated {kind}, or {wins / hands:.1%}."
+        seen = f"It happened in {wins:,} of {hands:,} simulated {kind}, or {percent(wins / hands)}."
         if self.chance is None:
             return h.p[seen]
         return h.p[seen, " ", compare(self.chance, wins=wins, trials=hands).sentence]
