@@ -40,10 +40,9 @@ class _Notebook:
         self.output = sys.modules["IPython.display"].display({}, raw=True, display_id=True)
 
     def draw(self, label: str, share: float) -> None:
-        bar = h.label[label, " ", h.progress(value=f"{share:.3f}"), f" {percent(share, 0)}"]
-        self.output.update(
-            {"text/html": f"{bar}", "text/plain": f"{label} {percent(share, 0)}"}, raw=True
-        )
+        done = percent(share, 0)
+        bar = h.label[label, " ", h.progress(value=f"{share:.3f}"), f" {done}"]
+        self.output.update({"text/html": f"{bar}", "text/plain": f"{label} {done}"}, raw=True)
 
     def clear(self) -> None:
         self.output.update({}, raw=True)

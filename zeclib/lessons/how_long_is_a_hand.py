@@ -102,11 +102,9 @@ class TwoModels(Exhibit):
             "has the longer tail. With more packs the two draw together.",
             dots={k: (1 - hit) ** (k - 1) * hit for k in draws},
         )
-        mean, variance = (
-            float(formula(unseen, matches))
-            for formula in (formulas.wait_mean, formulas.wait_variance)
-        )
-        tail = 1 - float(formulas.match_within(_LONG_WAIT, unseen, matches))
+        mean = formulas.wait_mean(unseen, matches)
+        variance = formulas.wait_variance(unseen, matches)
+        tail = 1 - formulas.match_within(_LONG_WAIT, unseen, matches)
         figures = [
             ("Mean", to_places(mean, 2), to_places(1 / hit, 2)),
             ("Variance", to_places(variance, 2), to_places((1 - hit) / hit**2, 2)),

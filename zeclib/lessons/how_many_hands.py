@@ -64,7 +64,7 @@ class Auditors(Experiment):
     def _with_band(self, chart: Chart, shares: list[float], win: Fraction) -> _View:
         low, high = 0.5 - _margin(self.hands), 0.5 + _margin(self.hands)
         below = [share < low for share in shares]
-        exact = float(p_value(ceil(self.hands * low) - 1, self.hands, win))
+        exact = p_value(ceil(self.hands * low) - 1, self.hands, win)
         name = chart.label(0.5, -2, f"A fair game’s 95% band: {percent(low)} to {percent(high)}", 8)
         verdict = (
             f"◆ *{sum(below)} of {_AUDITORS}* fell below the band, and report an unfair game. "

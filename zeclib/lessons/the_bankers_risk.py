@@ -82,7 +82,7 @@ def bankroll_table(
     """In Markdown, how often each bankroll goes broke: exactly, and in the simulated evenings."""
     lines = ["| To cover | Bankroll | Goes broke: exact | Simulated |", "|---|---|---|---|"]
     for aim, chips in bankrolls.items():
-        broke, seen = float(1 - debt.cdf(chips)), np.mean(totals.min(axis=1) < -float(chips))
+        broke, seen = 1 - debt.cdf(chips), np.mean(totals.min(axis=1) < -float(chips))
         lines.append(f"| {aim} | {to_places(chips, 2)} | {percent(broke)} | {percent(seen)} |")
     return "\n".join(lines)
 
