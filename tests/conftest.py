@@ -13,6 +13,12 @@ from support.lab import Lab, chromium, find_axe, find_chromium
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_jupyter_data(tmp_path_factory):
+    """The list of trusted code is kept there, and the developer's own is not for tests."""
+    os.environ["JUPYTER_DATA_DIR"] = str(tmp_path_factory.mktemp("jupyter"))
+
+
 @pytest.fixture(autouse=True)
 def empty_progress(tmp_path_factory, monkeypatch):
     # Not `mktemp`, which numbers each folder by listing the thousands before it.

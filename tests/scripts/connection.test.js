@@ -220,3 +220,17 @@ test("a closed connection leaves no timer", async () => {
   connection.close();
   assert.equal(clock.countTimers(), 0);
 });
+
+test("in VS Code, which has no server to ask, a lost message is still found", async () => {
+  const python = new Python();
+  python.widget.widget_manager.context.sessionContext = {
+    get sessionManager() {
+      throw new Error("Method not implemented.");
+    },
+  };
+  const { connection, heard } = await connect(python);
+  connection.send({});
+  seconds(4);
+  python.sayItIsThere();
+  assert.deepEqual([heard, connection.trouble], [["lost", "settled"], null]);
+});

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 from checkouts import AWKWARD, ROOT, copy_checkout, run, script
@@ -12,6 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from zeclib.course.copying import FIRST_LESSON, course_files
+from zeclib.lab import extension
 
 PYTHON = sys.executable
 
@@ -45,6 +47,11 @@ def test_the_pins_meet_the_declared_needs_and_agree(python):
     assert course.keys().isdisjoint(project["dependency-groups"]["test"])
 
 
+def files_in(folder, prefix=""):
+    paths = filter(Path.is_file, folder.rglob("*"))
+    return {prefix + path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
 def wheel(checkout):
     run(PYTHON, "-m", "build", "--no-isolation", checkout)  # by way of the source archive
     return next(checkout.glob("dist/*.whl"))
@@ -67,7 +74,10 @@ def test_an_installed_package_carries_the_whole_course(checkout, tmp_path, sourc
     run(PYTHON, "-m", "pip", *install, source(checkout))
     assert not list(site.rglob(".ipynb_checkpoints"))
     code = {path.relative_to(checkout) for path in checkout.glob("zeclib/**/*.*")}
-    assert [path.name for path in code if not (site / path).exists()] == ["bootstrap.py"]
+    left_out = {path.name for path in code if not (site / path).exists()}
+    assert left_out == {"bootstrap.py", "build_hook.py"}
+    extension.install(expected := tmp_path / "extensions")
+    assert files_in(site / "share/jupyter") == files_in(expected, "labextensions/")
 
     # Mark the installed lesson, to be sure that it is this one which gets copied.
     with (site / "zeclib/_course" / FIRST_LESSON).open("ab") as lesson:
@@ -78,12 +88,16 @@ def test_an_installed_package_carries_the_whole_course(checkout, tmp_path, sourc
         assert (work / name).read_bytes() == original.read_bytes() + mark
 
 
+def test_the_view_can_be_written_before_any_dependency_is_installed():
+    run(PYTHON, "-S", "-E", "-c", "import zeclib.lab.extension", cwd=ROOT)
+
+
 @pytest.mark.slow
 def test_repo2docker_understands_the_binder_folder(checkout):
     options = ["--no-build", "--user-id", "1000", "--user-name", "jovyan"]
     dockerfile = run(PYTHON, "-m", "repo2docker", *options, checkout)
     assert "python=3.12" in dockerfile
-    # `-e .` needs the repository to be in place before pip runs.
+    # `.` needs the repository to be in place before pip runs.
     steps = ["src/ ${REPO_DIR}", '-r "binder/requirements.txt"', "./binder/postBuild"]
     assert sorted(steps, key=dockerfile.index) == steps
 

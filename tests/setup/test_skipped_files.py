@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 import zeclib
-from zeclib import cli, lab
+from zeclib import cli
 from zeclib.classroom.homework.assignments import Assignment
 from zeclib.course import copying
+from zeclib.lab import server
 from zeclib.questions import bank
 
 
@@ -50,10 +51,10 @@ def test_a_file_that_cannot_be_opened_holds_up_no_other(tmp_path, monkeypatch, c
 
 def test_a_damaged_lesson_in_a_checkout_does_not_stop_the_start(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
-    monkeypatch.setattr(lab, "packaged", lambda _: tmp_path)
+    monkeypatch.setattr(server, "packaged", lambda _: tmp_path)
     for name, content in {"one": b"<<<<<<< HEAD", "two": b"[]", "three": b"\xff"}.items():
         (tmp_path / f"{name}.ipynb").write_bytes(content)
-    lab.trust_lessons()
+    server.trust_lessons()
     assert capsys.readouterr().out.count("cannot be read as a notebook") == 3
 
 

@@ -140,6 +140,39 @@ def test_one_in_the_installed_course_is_never_published(tmp_path, monkeypatch):
         own_course(None)
 
 
+def test_one_of_ours_that_is_kept_for_tests_is_said_to_stay_public(course):
+    path = course / "exercises/02-count-the-deal.toml"
+    slug = next(it.slug for it in bank.lesson(2).questions.values() if it.revision)
+    line = f'slug = "{slug}"\n'
+    text = path.read_text(encoding="utf-8").replace("revision = true\n", "")
+    put(path, text.replace(line, f"{line}for_tests = true\n"))
+    own = own_course(course)
+    assert slug.encode() not in own.files["exercises/02-count-the-deal.toml"]
+    assert f"Not secret: you keep {slug} for tests" in "".join(own.report)
+    assert "Leaving out 1 question" not in "".join(own.report)
+
+
+def test_a_repository_gets_the_same_and_can_be_written_again(course, tmp_path):
+    new_lesson("Two dice", course)
+    put(course / "exercises/my-questions.toml", HEAD + KEPT + OPEN)
+    for name in "progress/choices/markbook.json", "marks.csv", "notebooks/marks.ipynb":
+        put(course / name, "SECRET")
+    put(head := tmp_path / "public/.git/HEAD", "git's own")
+    assert (
+        main(command := ["publish", str(public := head.parents[1]), "--course", str(course)]) == 0
+    )
+    assert not any(b"SECRET" in it.read_bytes() for it in public.rglob("*") if it.is_file())
+    assert not (public / "notebooks/teacher/plans").exists()
+    assert "progress/" in (public / ".gitignore").read_text(encoding="utf-8").split()
+    own = public / "notebooks/13-two-dice.ipynb"
+    assert nbformat.read(own, as_version=4).metadata.kernelspec.name == "python3"
+
+    (course / "notebooks/13-two-dice.ipynb").unlink()
+    assert main(command) == 0
+    assert head.exists() and not own.exists()
+    assert main(["publish", str(course)]) == 1  # never over a working folder
+
+
 def test_any_other_folder_is_refused():
     with pytest.raises(SiteError, match="not a working folder"):
         own_course(packaged("exercises"))

@@ -68,7 +68,7 @@ def test_a_file_of_the_teachers_is_never_replaced(tmp_path):
 @pytest.mark.parametrize(
     ("files", "why"),
     [
-        ({"site/index.html": "mine"}, "not a site built by zeclib"),
+        ({"site/index.html": "mine"}, "zeclib did not publish"),
         ({"site": "mine"}, "is a file"),
         ({f"site/{RECORD}": "{", "site/a": ""}, "is damaged"),
         ({f"site/{RECORD}": '{"version": 2, "files": []}'}, "from a newer zeclib"),

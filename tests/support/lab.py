@@ -87,17 +87,17 @@ class Lab:
     It is a plain JupyterLab, unless the lesson view is installed in `extensions`.
     """
 
-    def __init__(self, browser, home):
+    def __init__(self, browser, home, base=""):
         self.browser, self.home = browser, Path(home)
         self.folder, self.progress = self.home / "course", self.home / "progress"
-        self.page = None
+        self.page, self.base = None, base
         self.extensions = self.home / "data" / "labextensions"
         for name in ("notebooks", "exercises"):
             shutil.copytree(ROOT / name, self.folder / name, dirs_exist_ok=True)
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
-        self.url, self.token = f"http://127.0.0.1:{self.port}", secrets.token_hex(16)
+        self.url, self.token = f"http://127.0.0.1:{self.port}{base}", secrets.token_hex(16)
 
     def __enter__(self):
         self._setting("@jupyterlab/apputils-extension/notification", fetchNews="false")
@@ -112,6 +112,7 @@ class Lab:
         }
         options = ["--no-browser", "--allow-root", "--expose-app-in-browser", "--ip=127.0.0.1"]
         options += [f"--port={self.port}", "--LabApp.extension_manager=readonly"]
+        options += [f"--ServerApp.base_url={self.base}/"]
         with (self.home / "server.log").open("wb") as log:
             self.server = subprocess.Popen(
                 [sys.executable, "-m", "jupyterlab", *options],

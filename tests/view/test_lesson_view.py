@@ -1,4 +1,4 @@
-"""The lesson view in JupyterLab, installed as on Binder. Its small course is made here."""
+"""The lesson view in JupyterLab, as the wheel installs it. Its small course is made here."""
 
 import json
 import shutil
@@ -224,6 +224,7 @@ def test_code_that_is_not_the_courses_never_runs_by_itself(lab, page):
     write(lab.folder / ONE, (CELLS | {"uses": pupils, "added": pupils}).items())
     has_run(visit(lab, page, ONE))
     expect(page.get_by_text("This was left out")).to_have_count(2)
+    expect(page.get_by_role("button", name="Run it")).to_be_visible()
 
     elsewhere = nbformat.read(lab.folder / ONE, as_version=4)
     elsewhere.metadata.zeclib = {"run_when_opened": True}

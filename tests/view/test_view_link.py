@@ -8,6 +8,9 @@ from support.panels import act, press, question, restart, text
 from support.samples import STORED
 
 from zeclib import exercise
+from zeclib.classroom.authoring.new_lesson import new_lesson
+from zeclib.course.notebooks import cells
+from zeclib.course.trust import trust
 from zeclib.keeping import breaks
 from zeclib.keeping.learners import computer, current_progress
 from zeclib.keeping.view_link import ViewLink
@@ -17,8 +20,8 @@ LESSON, SLUG = "notebooks/01-is-it-fair.ipynb", "relative-frequency-function"
 
 
 class Page:
-    def __init__(self, notebook=LESSON):
-        self.link = ViewLink(notebook, lambda kept: setattr(self, "kept", kept))
+    def __init__(self, notebook=LESSON, code=()):
+        self.link = ViewLink(notebook, lambda kept: setattr(self, "kept", kept), code)
 
     def send(self, do, **details):
         self.link.receive(do, **{"learner": self.kept["learner"]} | details)
@@ -70,6 +73,8 @@ def test_code_and_place_are_each_learners_own():
 def test_a_stored_folder_opens_whole(empty_progress):
     sample = STORED / "progress-folder-with-code"
     shutil.copytree(sample, empty_progress, dirs_exist_ok=True)
+    assert Page().kept["finished"] == {}  # as when a pupil hands in their whole folder
+    trust(empty_progress, ["second = 2"])
     page = Page()
     assert (page.versions, page.kept["finished"]) == (
         ["second = 2", "first = 1"],
@@ -77,6 +82,23 @@ def test_a_stored_folder_opens_whole(empty_progress):
     )
     assert (page.kept["place"], page.kept["lastLesson"]) == ({"cell": "c", "past": 5}, LESSON)
     assert page.kept["question"] is None  # it is the learner's own computer
+
+
+def test_a_files_code_is_trusted_only_where_this_user_made_it_or_agreed(tmp_path, monkeypatch):
+    mine, pupils = tmp_path / "mine", tmp_path / "mine" / "handed in"
+    name = new_lesson("Two dice", mine).files[0]
+    code = [cell.source for cell in cells(mine / name) if cell.kind == "code"]
+    monkeypatch.chdir(mine)
+    page = Page(name, [*code, "pupils = 1"])
+    assert page.kept["trusted"] == code
+    page.send("finished", cell="c", source="pupils = 1")  # a pupil has worked at this computer
+    assert Page(name, ["pupils = 1"]).kept["trusted"] == Page(LESSON, code).kept["trusted"] == []
+
+    shutil.copytree(mine, pupils)
+    monkeypatch.chdir(pupils)
+    assert (page := Page(name, code)).kept["trusted"] == []
+    page.link.receive("trust", code=code)
+    assert Page(name, code).kept["trusted"] == code
 
 
 def test_removing_the_work_leaves_none_of_its_code(empty_progress):

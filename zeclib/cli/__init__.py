@@ -50,7 +50,7 @@ def start(arguments: argparse.Namespace) -> int:
     for name, why in changes.left.items():
         print(f"Passed over {name}: {why}.")
     if not arguments.copy_only:
-        from zeclib.lab import serve
+        from zeclib.lab.server import serve
 
         serve(folder, browser=not arguments.no_browser, port=arguments.port)
     return 0
@@ -77,13 +77,17 @@ def add_site(commands: Commands) -> None:
     parser.add_argument(
         "--keys", action="store_true", help="publish the plans and the worksheets' keys too"
     )
+    add_course_option(parser)
+    parser.set_defaults(run=site)
+
+
+def add_course_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--course",
         metavar="WORKING_FOLDER",
-        type=Path,
+        type=lambda text: Path(text).expanduser().resolve(),
         help="publish its lessons and questions too, but for those that are kept for tests",
     )
-    parser.set_defaults(run=site)
 
 
 def site(arguments: argparse.Namespace) -> int:
@@ -97,7 +101,7 @@ def site(arguments: argparse.Namespace) -> int:
             pyodide=arguments.pyodide and arguments.pyodide.expanduser(),
             repository=arguments.repository,
             keys=arguments.keys,
-            course=arguments.course and arguments.course.expanduser().resolve(),
+            course=arguments.course,
         )
     except SiteError as error:
         print(f"zeclib: {error}", file=sys.stderr)
@@ -107,6 +111,23 @@ def site(arguments: argparse.Namespace) -> int:
         "To try it first, run this in that folder and go to http://localhost:8000\n"
         "    python3 -m http.server --bind 127.0.0.1"
     )
+    return 0
+
+
+def add_publish(commands: Commands) -> None:
+    summary = "write the learners' copy of the course, for the repository that a JupyterHub pulls"
+    parser = commands.add_parser("publish", help=summary, description=summary)
+    parser.add_argument("folder", metavar="FOLDER", type=Path, help="new, empty, or an older copy")
+    add_course_option(parser)
+    parser.set_defaults(run=publish)
+
+
+def publish(arguments: argparse.Namespace) -> int:
+    from zeclib.site.repository import write_repository
+
+    folder = arguments.folder.expanduser().resolve()
+    report = write_repository(folder, arguments.course)
+    print(*report, f"The learners' copy is in {folder}. Commit all of it with git.", sep="\n")
     return 0
 
 
@@ -252,7 +273,7 @@ def working_folder_here() -> Path:
     raise Refusal(f"{here} is not in a working folder. Go to yours, or make one: zeclib start")
 
 
-COMMANDS = [add_start, add_new, add_proofread, add_mark, add_site]
+COMMANDS = [add_start, add_new, add_proofread, add_mark, add_site, add_publish]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -13,6 +13,12 @@ import htpy as h
 from zeclib.course.copying import packaged
 from zeclib.course.files import working_folder
 
+# A notebook's metadata. Where no kernel has this name, as on the site, the language decides.
+PYTHON = {
+    "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
 _MARKED = re.compile(r'<span data-(term|formula)="([^"\n]+)">(.*?)</span>')
 _ASKED = re.compile(r"""(?m)^exercise\(\s*["']([\w-]+)["']""")
 

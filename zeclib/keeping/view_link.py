@@ -3,19 +3,20 @@
 The page's end is lab/view/link.js, and docs/view.md lists the messages.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from comm import get_comm_manager
 from comm.base_comm import BaseComm
 
-from zeclib.course.files import kernel
+from zeclib.course.files import kernel, working_folder
+from zeclib.course.trust import trust, trusted
 from zeclib.keeping import who
 from zeclib.keeping.cells import KeptCells
 from zeclib.keeping.learners import computer
 from zeclib.keeping.progress import PLACE, Change, Progress
 
-TARGET = "zeclib.view"
+_TARGET = "zeclib.view"
 _LAST_LESSON = f"{PLACE}the course"
 _TEACHERS = "notebooks/teacher/"
 
@@ -24,21 +25,29 @@ def listen() -> None:
     """Let pages open links to this kernel."""
     # IPython's database of past cells would keep a learner's code for anyone who came after them.
     kernel().history_manager.enabled = False
-    get_comm_manager().register_target(TARGET, _open)
+    get_comm_manager().register_target(_TARGET, _open)
 
 
 def _open(comm: BaseComm, message: dict[str, Any]) -> None:
-    link = ViewLink(message["content"]["data"]["notebook"], comm.send)
+    link = ViewLink(send=comm.send, **message["content"]["data"])
     comm.on_msg(lambda message: link.receive(**message["content"]["data"]))
     comm.on_close(lambda _: link.close())
 
 
 class ViewLink:
-    """One page that shows one notebook. It is sent all that it needs whenever that changes."""
+    """One page that shows one notebook. It is sent all that it needs whenever that changes.
 
-    def __init__(self, notebook: str, send: Callable[[dict[str, Any]], None]) -> None:
+    `notebook` is its name within the course, wherever that lies. `code` is each cell of its file
+    that did not come with zeclib, and the page is told which of those may run by themselves.
+    """
+
+    def __init__(
+        self, notebook: str, send: Callable[[dict[str, Any]], None], code: Iterable[str] = ()
+    ) -> None:
         self._notebook, self._send, self._here = notebook, send, computer()
         self._is_teachers = notebook.startswith(_TEACHERS)
+        self._file = working_folder() / notebook
+        self._trusted = trusted(self._file, code)
         # A page names the learner that it was showing, who may have left since.
         self._shown: dict[str, Progress] = {}
         self._received = 0
@@ -70,7 +79,12 @@ class ViewLink:
 
     def _do_finished(self, learner: str, cell: str, source: str | None) -> None:
         self._cells(learner).note_finished(cell, source)
+        if source is not None:
+            trust(self._shown[learner].folder, [source])
         self._tell()
+
+    def _do_trust(self, code: list[str]) -> None:
+        trust(self._file, code)
 
     def _do_place(self, learner: str, place: dict[str, Any]) -> None:
         self._keep(learner, PLACE + self._notebook, place)
@@ -103,12 +117,19 @@ class ViewLink:
                 "learner": learner,
                 "edits": {cell: edit._asdict() for cell, edit in cells.edits().items()},
                 "received": self._received,
-                "finished": cells.finished(),
+                "finished": self._finished(learner),
+                "trusted": self._trusted,
                 "place": place if isinstance(place, dict) else None,
                 "lastLesson": progress.records.value(_LAST_LESSON),
                 "question": self._question(),
             }
         )
+
+    def _finished(self, learner: str) -> dict[str, str]:
+        """A folder that was handed in whole has its own note of what has run, which is not ours."""
+        noted = self._cells(learner).finished()
+        known = trusted(self._shown[learner].folder, noted.values())
+        return {cell: source for cell, source in noted.items() if source in known}
 
     def _question(self) -> dict[str, Any] | None:
         if self._is_teachers or not self._here.is_in_doubt:

@@ -1,6 +1,7 @@
 """Write the lesson view as a prebuilt JupyterLab extension. Its scripts, in view/, need no bundler.
 
-Beside them go the course's own cells. Only these run unasked, and fresh copies are made of them.
+Beside them go the course's own cells, which may run unasked, and of which fresh copies are made.
+The wheel's build calls this, so it imports nothing that has to be installed.
 """
 
 import hashlib
@@ -11,8 +12,6 @@ from typing import Any, NamedTuple
 
 from zeclib.course.copying import FIRST_LESSON, course_files
 from zeclib.course.release import __version__
-from zeclib.keeping import view_link
-from zeclib.panels.host import BRING_TO_LIFE
 
 _VIEW = Path(__file__).parent / "view"
 
@@ -29,15 +28,15 @@ def install(
 ) -> None:
     """Add the view to a folder of extensions. The site has files and a plugin of its own."""
     own = course_files() if files is None else files
-    cells = {name: _cells(path) for name, path in own.items() if name.endswith(".ipynb")}
-    # Pyodide would fetch the whole course for a plain import of zeclib.
-    listen = f"__import__({view_link.__name__!r}, fromlist=['listen']).listen()"
-    fetch = f"import {site.module}\n" if site else ""
+    cells = {
+        name: _cells(path)
+        for name, path in own.items()
+        if name.endswith(".ipynb") and not name.startswith("exercises/")  # a sample hand-in
+    }
     course = {
         "first": FIRST_LESSON,
         "titles": {name: _title(name, found) for name, found in cells.items()},
-        "bringToLife": BRING_TO_LIFE,
-        "link": {"code": fetch + listen, "target": view_link.TARGET},
+        "fetchZeclib": f"import {site.module}" if site else "",
         "onSite": site is not None,
         "version": __version__,
     }

@@ -5,6 +5,7 @@ lite.py     JupyterLite with the course in it, and static/site.js, which looks a
 runtime.py  the Python that runs in the browser, from one of the sources in sources.py
 bytecode.py compiles its modules beforehand, and leaves out what is never imported
 own_course.py chooses what is published of a teacher's working folder
+repository.py writes the same course as plain files, for a JupyterHub to pull
 folder.py   puts the finished site in place, over nothing but an earlier one
 """
 

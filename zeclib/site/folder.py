@@ -1,4 +1,4 @@
-"""Put a finished site in a folder, replacing only the files that an earlier build wrote."""
+"""Put a finished site or course in a folder, replacing only what an earlier build wrote."""
 
 import json
 import os
@@ -16,12 +16,12 @@ _HARMLESS = {".DS_Store", ".git", "CNAME", "Thumbs.db", "desktop.ini"}
 def check(folder: Path) -> set[str]:
     """The files in the folder that are ours. Refuses a folder that is somebody else's."""
     if folder.exists() and not folder.is_dir():
-        raise SiteError(f"{folder} is a file. Name a folder for the site.")
+        raise SiteError(f"{folder} is a file. Name a folder.")
     if (folder / RECORD).exists():
         return _read_record(folder)
     if folder.exists() and {path.name for path in folder.iterdir()} - _HARMLESS:
         raise SiteError(
-            f"{folder} holds files that are not a site built by zeclib, so it was left alone. "
+            f"{folder} holds files that zeclib did not publish, so it was left alone. "
             "Name a new or empty folder."
         )
     return set()
@@ -32,7 +32,7 @@ def publish(site: Path, folder: Path) -> None:
     new = {path.relative_to(site).as_posix() for path in site.rglob("*") if path.is_file()}
     if in_the_way := sorted(name for name in new - old if os.path.lexists(folder / name)):
         raise SiteError(
-            f"The site would replace {folder / in_the_way[0]}, which zeclib did not write. "
+            f"Publishing would replace {folder / in_the_way[0]}, which zeclib did not write. "
             "Nothing was changed. Move that file, and build again."
         )
     folder.mkdir(parents=True, exist_ok=True)
@@ -58,7 +58,7 @@ def _read_record(folder: Path) -> set[str]:
         pass
     raise SiteError(
         f"{folder / RECORD} is damaged or from a newer zeclib, so there is no telling which files "
-        "are the site's. Nothing was changed. Name a new or empty folder."
+        "it published. Nothing was changed. Name a new or empty folder."
     )
 
 

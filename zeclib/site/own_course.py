@@ -12,6 +12,7 @@ import nbformat
 from zeclib.classroom.authoring.checking import is_ours, mistakes_in_notebook
 from zeclib.course.copying import course_files, is_as_copied, packaged
 from zeclib.course.files import decode
+from zeclib.course.notebooks import PYTHON
 from zeclib.questions import Lesson, bank
 from zeclib.questions.fields import Fields
 from zeclib.questions.proofreading import mistakes_in
@@ -22,7 +23,7 @@ from zeclib.text.wording import counted
 
 
 class OwnCourse(NamedTuple):
-    """What a working folder adds to the site, and what the teacher should be told of that."""
+    """What a working folder adds to a site or a repository, and what to tell the teacher."""
 
     files: dict[str, bytes]  # by their names in a working folder
     report: list[str]
@@ -37,7 +38,8 @@ class OwnCourse(NamedTuple):
 
 def own_course(folder: Path | None) -> OwnCourse:
     """The lessons and questions that were added or changed in that working folder, if any."""
-    if kept := _kept_for_tests(bank.question_files(packaged("exercises"))):
+    installed = bank.question_files(packaged("exercises"))
+    if kept := _kept_for_tests(installed):
         raise SiteError(
             f"{min(kept)} is kept for tests, but is in the installed course, all of which is "
             "published. Move it to a working folder, and name that with --course."
@@ -68,7 +70,14 @@ def own_course(folder: Path | None) -> OwnCourse:
         is_needed = name in ours or f"notebooks/{stem}.ipynb" in files
         files[name] = as_toml(document).encode() * bool(is_needed or document.get("question"))
     report = [f"{'Publishing' if it else 'Leaving out'} your {name}" for name, it in files.items()]
-    report += [f"Leaving out {counted(len(kept), 'question')} kept for tests"] * bool(kept)
+    public = kept & {slug for lesson in installed for slug in lesson.questions}
+    if secret := kept - public:
+        report.append(f"Leaving out {counted(len(secret), 'question')} kept for tests")
+    report += [
+        f"Not secret: you keep {slug} for tests, but it is one of ours. Your changes to it are "
+        "left out, and learners can still find ours, with its answer"
+        for slug in sorted(public)
+    ]
     report += [f"To check: {mistake}" for mistake in mistakes_in(own, every)]
     return OwnCourse(
         {name: content for name, content in files.items() if content},
@@ -125,4 +134,4 @@ def _without_outputs(path: Path) -> bytes:
                 )
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise SiteError(f"{path.name} cannot be read as a notebook: {error!s:.200}") from None
-    return str(nbformat.writes(new.new_notebook(cells=cells))).encode()
+    return str(nbformat.writes(new.new_notebook(cells=cells, metadata=PYTHON))).encode()

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from zeclib.classroom.authoring.own_files import as_slug, signed
 from zeclib.course.copying import packaged
+from zeclib.course.notebooks import PYTHON, cells
+from zeclib.course.trust import trust
 from zeclib.engine.errors import Refusal
 from zeclib.questions import bank
 from zeclib.questions.reader import document_in
@@ -54,6 +56,8 @@ def new_lesson(title: str, folder: Path) -> MadeLesson:
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         with (folder / file).open("xb") as new:
             new.write(content)
+    notebook = folder / "notebooks" / f"{name}.ipynb"
+    trust(notebook, (cell.source for cell in cells(notebook) if cell.kind == "code"))
     return MadeLesson(name, number, tuple(contents))
 
 
@@ -70,14 +74,13 @@ def _next_number(folder: Path) -> int:
 
 def _notebook(text: str) -> dict[str, Any]:
     """In the starter, each cell follows a line with %%, its kind and its tags."""
-    pieces, cells = _CELL.split(text)[1:], list[dict[str, Any]]()
+    pieces, made = _CELL.split(text)[1:], list[dict[str, Any]]()
     for kind, tags, source in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         cell = {
             "cell_type": kind,
-            "id": f"cell-{len(cells) + 1}",
+            "id": f"cell-{len(made) + 1}",
             "metadata": {"tags": tags.split()} if tags else {},
             "source": source.strip(),
         }
-        cells.append(cell | ({"execution_count": None, "outputs": []} if kind == "code" else {}))
-    kernel = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
-    return {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+        made.append(cell | ({"execution_count": None, "outputs": []} if kind == "code" else {}))
+    return {"cells": made, "metadata": PYTHON, "nbformat": 4, "nbformat_minor": 5}

@@ -1,7 +1,7 @@
 // The bar over a lesson: its steps, who is working, saving, and the other lessons.
 /** @import { Child } from "./dom.js" */
 /** @import { Lesson } from "./lesson.js" */
-import { jupyterHome, lessons, onSite, titles, version } from "./course.js";
+import { jupyterHome, onSite, version } from "./course.js";
 import { button, find, make, setWords } from "./dom.js";
 import { FRESH } from "./news.js";
 import { Steps } from "./steps.js";
@@ -10,12 +10,13 @@ export class Bar {
   /** @param {Lesson} lesson */
   constructor(lesson) {
     this.lesson = lesson;
+    const { lessons, titles, pathOf } = lesson.course;
     const at = lessons.indexOf(lesson.name);
     /** @type {(name: string | undefined, sign: string, words: string) => Child} */
     const turn = (name, sign, words) => {
       if (at < 0 || !name) return null;
-      const title = `${words}: ${titles[name]}`;
-      return button(sign, () => lesson.tab.go(name), { title, ariaLabel: title });
+      const title = `${words}: ${titles.get(name)}`;
+      return button(sign, () => lesson.tab.go(pathOf(name)), { title, ariaLabel: title });
     };
     this.steps = new Steps(lesson.place);
     this.who = button("", () => this.#showLearner(), { className: "zl-who", hidden: true });
@@ -25,9 +26,11 @@ export class Bar {
       hidden: true,
     });
     this.load = button("Load a progress file", () => this.#press("load"), { hidden: true });
+    const menu = this.#menu("zl-lessons", titles.get(lesson.name) ?? "", this.#lessons());
+    menu.addEventListener("toggle", () => menu.open && this.#listAgain(menu));
     const row = make("nav", { className: "zl-bar-row", ariaLabel: "This lesson" }, [
       turn(lessons[at - 1], "‹", "Previous lesson"),
-      this.#menu("zl-lessons", titles[lesson.name], this.#lessons()),
+      menu,
       turn(lessons[at + 1], "›", "Next lesson"),
       this.steps.node,
       this.who,
@@ -48,14 +51,26 @@ export class Bar {
   }
 
   #lessons() {
-    const { lesson } = this;
+    const { course, tab, name: here } = this.lesson;
     const { href } = new URL("../index.html", jupyterHome);
-    const entries = Object.keys(titles)
-      .filter((name) => name.startsWith("notebooks/"))
-      .map((name) =>
-        button(titles[name], () => lesson.tab.go(name), { ariaCurrent: `${name === lesson.name}` }),
+    const entries = [...course.titles]
+      .filter(([name]) => name.startsWith("notebooks/"))
+      .map(([name, title]) =>
+        button(title, () => tab.go(course.pathOf(name)), { ariaCurrent: `${name === here}` }),
       );
-    return [onSite && make("a", { href }, "Front page"), ...entries];
+    return onSite ? [make("a", { href }, "Front page"), ...entries] : entries;
+  }
+
+  /**
+   * A lesson may have been made, or pulled from a repository, since this page opened.
+   * @param {HTMLElement} menu
+   */
+  async #listAgain(menu) {
+    const { course } = this.lesson;
+    const before = `${[...course.titles]}`;
+    await course.look();
+    if (before === `${[...course.titles]}`) return;
+    find(menu, ".zl-menu")?.replaceChildren(...this.#lessons());
   }
 
   #more() {
@@ -89,7 +104,7 @@ export class Bar {
     this.lesson.tab.showPages(this.lesson, asPages).catch(console.warn); // Jupyter shows a failure
   }
 
-  /** @type {(className: string, words: string, entries: Child[]) => HTMLElement} */
+  /** @type {(className: string, words: string, entries: Child[]) => HTMLDetailsElement} */
   #menu(className, words, entries) {
     const summary = make("summary", {}, make("span", {}, words));
     const list = make("div", { className: "zl-menu" }, entries);

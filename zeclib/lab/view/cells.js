@@ -33,9 +33,11 @@ export class Cells {
     const { widgets } = this.notebook;
     // A copy from before the tags cannot say which of its cells the learner needs.
     const untagged = !widgets.some((cell) => tagged(cell, "teaches") || tagged(cell, "plumbing"));
-    const showAll = untagged && (this.teaches || !runner.cells.every(runner.isOwn));
+    const showAll = untagged && (this.teaches || !runner.cells.every(runner.isShipped));
     for (const [at, cell] of widgets.entries()) {
-      const isChanged = !runner.isOwn(cell) || edits.othersOf(cell.model.id).length > 0;
+      // Only the kernel can say whether a teacher's code is the lesson's own.
+      const isOwn = runner.isOwn(cell) || !runner.link.kept;
+      const isChanged = !isOwn || edits.othersOf(cell.model.id).length > 0;
       const open =
         isCode(cell) && (showAll || tagged(cell, "teaches") || isChanged || runner.held.has(cell));
       const [further, follows] = [cell, widgets[at - 1]].map((c) => !!c && tagged(c, "further"));

@@ -1,20 +1,101 @@
-// Which notebooks are the course's, and what it shipped in them. extension.py writes both down.
+// Which notebooks are a course's, and what zeclib shipped in them, which extension.py writes down.
 /** @import { Cell, Contents, StoredCell } from "./jupyter.js" */
 import facts from "./facts.js";
 
-export const { first, titles, onSite, version } = facts;
+export const { first, onSite, version } = facts;
 export const config = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "");
 export const jupyterHome = new URL(config.baseUrl, location.href);
-export const lessons = Object.keys(titles).filter((name) => /^notebooks\/\d\d-/.test(name));
+
+const SHIPPED = Object.keys(facts.titles);
+const LESSON = /(?<=^|\/)notebooks\/\d\d-[^/]*[^/)]\.ipynb$/; // a spare copy ends in a bracket
+
+/** @param {string} name */
+export const isShipped = (name) => SHIPPED.includes(name);
 
 /**
- * The course's name for the notebook at this path, if it is one of its own or an upgrade's copy.
- * Nothing inside a file makes it the course's.
+ * The folder of the course to which this path may belong, and the notebook's name within it.
+ * An upgrade's copy has the name of its original. Only `Course` can tell whether there is a course.
  * @param {string} path
  */
-export function courseName(path) {
-  const name = path.replace(/ \(corrected( \d+)?\)(?=\.ipynb$)/, "");
-  return Object.hasOwn(titles, name) ? name : null;
+export function placeOf(path) {
+  const original = path.replace(/ \(corrected( \d+)?\)(?=\.ipynb$)/, "");
+  const shipped = SHIPPED.find((name) => `/${original}`.endsWith(`/${name}`));
+  const name = shipped ?? path.match(LESSON)?.[0];
+  if (!name) return null;
+  const folder = original.slice(0, -name.length);
+  return onSite && folder ? null : { folder, name }; // the site's Python knows only one course
+}
+
+/** A folder that has notebooks/, and question files in exercises/, anywhere on the server. */
+export class Course {
+  /** @type {Map<string, string>} the title of each of its notebooks, by name, in their order */
+  titles = new Map();
+
+  /**
+   * @param {Contents} contents
+   * @param {string} folder It is empty, or ends with a slash.
+   */
+  constructor(contents, folder) {
+    this.contents = contents;
+    this.folder = folder;
+  }
+
+  get lessons() {
+    return [...this.titles.keys()].filter((name) => LESSON.test(name));
+  }
+
+  /** @param {string} name */
+  pathOf = (name) => this.folder + name;
+
+  /** @param {string} path */
+  has(path) {
+    const place = placeOf(path);
+    return place?.folder === this.folder && this.titles.has(place.name);
+  }
+
+  /** Find its notebooks: those of ours that are there, and any lessons of a teacher's own. */
+  async look() {
+    const listed = await Promise.all(["notebooks", "exercises"].map((name) => this.#list(name)));
+    const found = listed.flat();
+    /** @param {string} name */
+    const hasQuestions = (name) =>
+      found.includes(name.replace(/^notebooks(.*)ipynb$/, "exercises$1toml"));
+    const added = found.filter((name) => LESSON.test(name) && !isShipped(name));
+    const own = await Promise.all(added.filter(hasQuestions).map((name) => this.#titled(name)));
+    const ours = Object.entries(facts.titles).filter(
+      ([name]) => !name.includes("/") || found.includes(name.split("/", 2).join("/")),
+    );
+    const isCourse = own.flat().length || SHIPPED.some(hasQuestions);
+    const all = isCourse ? [...ours, ...own.flat()] : [];
+    this.titles = new Map(all.sort(([one], [other]) => (one < other ? -1 : 1)));
+  }
+
+  /** @param {string} folder */
+  async #list(folder) {
+    const found = await this.#read(folder);
+    return Array.isArray(found) ? found.map(({ name }) => `${folder}/${name}`) : [];
+  }
+
+  /**
+   * A teacher's lesson with its title, or nothing if the notebook does not use zeclib.
+   * @param {string} name
+   * @returns {Promise<[string, string][]>}
+   */
+  async #titled(name) {
+    const found = await this.#read(name);
+    const cells = (!Array.isArray(found) && found?.cells) || [];
+    const sources = cells.map(({ source }) => [source].flat().join(""));
+    if (!sources.some((source) => /^\s*(from|import) zeclib\b/m.test(source))) return [];
+    const heading = cells[0].cell_type === "markdown" && sources[0].match(/^# +(.+)/)?.[1];
+    const title = heading || name.slice("notebooks/".length, -".ipynb".length);
+    return [[name, title.replace(/\\(\W|_)/g, "$1")]];
+  }
+
+  /** @param {string} name */
+  async #read(name) {
+    const reading = this.contents.get(this.pathOf(name), { content: true });
+    return (await reading.catch(() => null))?.content;
+  }
 }
 
 /** @param {string} path */
@@ -25,6 +106,7 @@ export const inAddress = (path) => path.split("/").map(encodeURIComponent).join(
  * @returns {Promise<StoredCell[]>}
  */
 export async function shippedCells(name) {
+  if (!isShipped(name)) return [];
   const reply = await fetch(new URL(`${inAddress(name)}.json`, import.meta.url));
   if (!reply.ok) throw new Error(`${reply.status} ${reply.statusText}`);
   return reply.json();
@@ -51,12 +133,13 @@ export const isCode = (cell) => cell.model.type === "code";
 
 /**
  * What this browser knows about a notebook. If storage is full or forbidden, it knows nothing.
- * @param {string} name
+ * On a hub, everyone who signs in at this browser shares its storage, so each has their own keys.
+ * @param {string} path
  * @param {"localStorage" | "sessionStorage"} storage
  */
-export function memory(name, storage = "localStorage") {
+export function memory(path, storage = "localStorage") {
   /** @param {string} what */
-  const key = (what) => `zeclib view ${what} ${name}`;
+  const key = (what) => `zeclib view ${what} ${jupyterHome.pathname}${path}`;
   return {
     /** @param {string} what */
     get(what) {

@@ -34,7 +34,7 @@ export class Edits {
     this.notebook = notebook;
     this.file = file;
     this.link = link;
-    this.memory = memory(link.notebook);
+    this.memory = memory(file.panel.context.path);
   }
 
   get #cells() {

@@ -3,12 +3,10 @@
 declare const facts: {
   /** The name of the first lesson. */
   first: string;
-  /** The title of each of the course's notebooks, by its name. */
+  /** The title of each notebook that came with the course, by its name. */
   titles: Record<string, string>;
-  /** The words that a stored panel shows in a Jupyter that has no lesson view. */
-  bringToLife: string;
-  /** The Python that makes a kernel listen for the view's link, and the name that it listens for. */
-  link: { code: string; target: string };
+  /** The Python that makes the site's kernel fetch zeclib's code. */
+  fetchZeclib: string;
   onSite: boolean;
   version: string;
 };

@@ -1,19 +1,24 @@
 // The notebook's file, which everyone at the computer shares. Only full JupyterLab writes to it.
 /** @import { Contents, NotebookPanel, StoredCell, StoredNotebook } from "./jupyter.js" */
-import { nameAside, sourceOf } from "./course.js";
-import facts from "./facts.js";
+import { isCode, nameAside, sourceOf } from "./course.js";
+
+// What a stored panel says to a Jupyter that has no lesson view: see panels/host.py.
+const BRING_TO_LIFE = /▶ \*To bring this to life.*/;
 
 export class NotebookFile {
   /** @type {Map<string, string>} each cell's source in the file, by its id */
   sources = new Map();
+  /** @type {string[]} the sources of its code cells */
+  code = [];
   #saved = "";
 
   /**
    * @param {NotebookPanel} panel
    * @param {() => boolean} isPage
    * @param {() => void} loaded called each time that the cells are read from the file
+   * @param {(code: string[]) => void} written called with the code that each save adds to it
    */
-  constructor(panel, isPage, loaded) {
+  constructor(panel, isPage, loaded, written) {
     this.panel = panel;
     const { context } = panel;
     const { model } = context;
@@ -25,7 +30,12 @@ export class NotebookFile {
     };
     // A page's cells hold one learner's code, so neither autosave nor Ctrl+S may store them.
     context.save = async () => (isPage() ? undefined : save());
-    context.saveState.connect((_, state) => state === "completed" && this.#noteCells());
+    context.saveState.connect((_, state) => {
+      if (state !== "completed") return;
+      const before = this.code;
+      this.#noteCells();
+      written(this.code.filter((source) => !before.includes(source)));
+    });
     const markClean = () => {
       if (isPage() && !panel.isDisposed) model.dirty = false;
     };
@@ -45,11 +55,12 @@ export class NotebookFile {
 
   /**
    * Put the course's own cells back in the file. Returns the name of the copy that keeps what was
-   * there, or null if the file had nothing else.
+   * there, or null if the file had nothing else, or is a teacher's own lesson.
    * @param {Contents} contents
    * @param {StoredCell[]} shipped
    */
   async putBack(contents, shipped) {
+    if (!shipped.length) return null;
     const sources = shipped.map(({ source }) => source);
     if (JSON.stringify([...this.sources.values()]) === JSON.stringify(sources)) return null;
     const { context } = this.panel;
@@ -72,6 +83,7 @@ export class NotebookFile {
 
   #noteCells() {
     this.sources = new Map(this.panel.content.widgets.map((c) => [c.model.id, sourceOf(c)]));
+    this.code = this.panel.content.widgets.filter(isCode).map(sourceOf);
     this.#saved = this.#written();
   }
 }
@@ -84,7 +96,7 @@ function withoutDeadWidgets(notebook) {
   for (const { data = {} } of (notebook.cells ?? []).flatMap((cell) => cell.outputs ?? [])) {
     delete data["application/vnd.jupyter.widget-view+json"];
     const words = [data["text/markdown"] ?? ""].flat().join("");
-    if (words) data["text/markdown"] = words.replace(facts.bringToLife, "").trimEnd();
+    if (words) data["text/markdown"] = words.replace(BRING_TO_LIFE, "").trimEnd();
   }
   return notebook;
 }

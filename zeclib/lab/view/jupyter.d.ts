@@ -101,9 +101,11 @@ export interface Context {
   path: string;
   ready: Promise<void>;
   saveState: Signal<string>;
+  initialize(isNew: boolean): Promise<void>;
   save(): Promise<void>;
   revert(): Promise<void>;
   model: {
+    collaborative?: boolean;
     dirty: boolean;
     contentChanged: Signal;
     stateChanged: Signal;
@@ -122,7 +124,7 @@ export interface Contents {
   get(
     path: string,
     options: { content: boolean },
-  ): Promise<{ type: string; content: StoredNotebook; edition?: string }>;
+  ): Promise<{ type: string; content: StoredNotebook | { name: string }[]; edition?: string }>;
   save(path: string, file: { type: string; format: string; content: object }): Promise<unknown>;
   rename(path: string, to: string): Promise<unknown>;
 }

@@ -1,10 +1,11 @@
 // One of the course's notebooks, from its opening to its closing.
+/** @import { Course } from "./course.js" */
 /** @import { Borrowed, Cell, Executed, NotebookPanel, StoredCell } from "./jupyter.js" */
 /** @import { Kept } from "./link.js" */
 /** @import { Tab } from "./tab.js" */
 import { Bar } from "./bar.js";
 import { Cells } from "./cells.js";
-import { isCode, onSite, shippedCells, sourceOf } from "./course.js";
+import { isCode, isShipped, onSite, shippedCells, sourceOf } from "./course.js";
 import { onShow } from "./dom.js";
 import { Edits } from "./edits.js";
 import { NotebookFile } from "./file.js";
@@ -13,6 +14,7 @@ import { News } from "./news.js";
 import { Place } from "./place.js";
 import { Reader } from "./reader.js";
 import { Runner } from "./runner.js";
+import { overruleSettings } from "./settings.js";
 
 const LAST_WORDS = 1500; // milliseconds that a page which is leaving waits for its kernel
 
@@ -32,18 +34,22 @@ export class Lesson {
   /**
    * @param {Tab} tab
    * @param {NotebookPanel} panel
-   * @param {string} name the course's name for it
+   * @param {{ course: Course, name: string, mayBeLeftOver: boolean }} opened
    * @param {Borrowed} jupyter
    */
-  constructor(tab, panel, name, jupyter) {
+  constructor(tab, panel, { course, name, mayBeLeftOver }, jupyter) {
     this.tab = tab;
     this.panel = panel;
+    this.course = course;
     this.name = name;
-    const { content, context, sessionContext } = panel;
-    if (tab.mayBeLeftOver(context.path)) this.#holdBackKernel();
+    const { content, sessionContext } = panel;
+    if (mayBeLeftOver) this.#holdBackKernel();
     const reloaded = () => this.state !== "starting" && this.restart();
-    this.file = new NotebookFile(panel, () => this.isPage, reloaded);
-    this.link = new Link(sessionContext, name, (kept, isFirst) => this.#hear(kept, isFirst));
+    /** @param {string[]} code */
+    const written = (code) => isShipped(name) || this.link.trust(code);
+    this.file = new NotebookFile(panel, () => this.isPage, reloaded, written);
+    const about = () => ({ notebook: name, code: this.runner?.added ?? [] });
+    this.link = new Link(sessionContext, about, (kept, isFirst) => this.#hear(kept, isFirst));
     this.edits = new Edits(content, this.file, this.link);
     this.reader = new Reader(this);
     this.place = new Place(content, {
@@ -56,8 +62,7 @@ export class Lesson {
     panel.node.prepend(this.bar.node);
     panel.addClass("zl-lesson");
     panel.toggleClass("zl-page", tab.showsPages);
-    // Hidden in any way but Lumino's plain one, a page would still count as on show.
-    Object.defineProperty(panel, "hiddenMode", { get: () => 0, set() {} });
+    overruleSettings(panel);
     tab.followLinks(this);
     this.#open(jupyter).catch((error) => this.news.fail("This could not start by itself", error));
   }
@@ -72,7 +77,7 @@ export class Lesson {
     const { tab, panel } = this;
     [this.#shipped] = await Promise.all([shippedCells(this.name), panel.context.ready]);
     if (panel.isDisposed) return;
-    const runner = new Runner(panel, this.#shipped, this.link, CodeCell, () => this.draw());
+    const runner = new Runner(this.file, this.#shipped, this.link, CodeCell, () => this.draw());
     const teaches = this.#shipped.some(({ metadata }) => metadata.tags?.includes("teaches"));
     this.runner = runner;
     this.#cells = new Cells(panel.content, runner, this.edits, teaches);
@@ -186,16 +191,22 @@ export class Lesson {
     this.run({ from: this.state === "ready" ? swapped[0] : undefined, swapped });
   }
 
-  /** @param {{ asked?: boolean, from?: Cell, swapped?: Cell[] }} options */
-  async run({ asked = false, from, swapped = [] } = {}) {
+  /** Take the reader's word for the file's code, and run the lesson. */
+  async trustAndRun() {
+    this.link.trust(this.runner?.unknown ?? []);
+    await this.run();
+  }
+
+  /** @param {{ from?: Cell, swapped?: Cell[] }} options */
+  async run({ from, swapped = [] } = {}) {
     const { panel, runner, place } = this;
     if (!runner || panel.isDisposed) return;
-    const runs = asked || runner.canRunUnasked;
+    const runs = runner.canRunUnasked;
     this.state = runs ? "running" : "waiting";
     delete panel.node.dataset.ran;
     place.settled = false;
     this.draw();
-    if (!runs || !(await runner.runAll({ asked, from, swapped })) || panel.isDisposed) return;
+    if (!runs || !(await runner.runAll({ from, swapped })) || panel.isDisposed) return;
     this.file.ignoreOutputs();
     this.state = "ready";
     place.settled = true;
@@ -242,7 +253,9 @@ export class Lesson {
       this.news.ask(words, { OK: null });
     }
     if (this.state !== "starting") this.link.open().catch(console.warn);
-    this.#runAgain(swapped);
+    // A teacher who has been changing their lesson sees it as a learner now will.
+    if (asPage && !isShipped(this.name) && this.state !== "starting") this.run({ swapped });
+    else this.#runAgain(swapped);
     this.draw();
   }
 

@@ -1,12 +1,13 @@
 // One line at the foot of the window: what the lesson is doing, or a question for its reader.
 /** @import { Cell } from "./jupyter.js" */
 /** @import { Lesson } from "./lesson.js" */
-import { onSite } from "./course.js";
+import { isShipped, onSite, sourceOf } from "./course.js";
 import { button, find, make } from "./dom.js";
 
 /** @typedef {Record<string, (() => unknown) | null>} Choices What each button does, by its words. */
 
 export const FRESH = "Fresh copy, keep my work";
+const ONLY_IF = "Run it only if it is yours, or your teacher's.";
 const STARTING = onSite
   ? "Python is starting in your browser, which takes longest the first time. You can read on."
   : "Python is starting. You can read on.";
@@ -57,10 +58,10 @@ export class News {
     const fresh = { [FRESH]: () => lesson.freshCopy() };
     /** @param {Cell} cell */
     const show = (cell) => ({ "Show me": () => lesson.place.choose({ cell: cell.model.id }) });
+    const run = { "Run it": () => lesson.trustAndRun() };
     if (state === "waiting") {
-      const words = `This copy has code that is not the course's, so it has not run by itself.
-        Run it only if it is yours, or your teacher's.`;
-      return [words, { "Run it": () => lesson.run({ asked: true }), ...fresh }];
+      const words = "This lesson has code that is new here, so it has not run by itself.";
+      return [`${words} ${ONLY_IF}`, { ...run, ...(isShipped(lesson.name) && fresh) }];
     }
     if (runner.slow) {
       const words = "A cell is taking a long time. If it has a loop, that may never end.";
@@ -68,9 +69,10 @@ export class News {
     }
     if (state === "running") return [STARTING];
     const [held] = runner.held;
-    if (held) {
-      return ["Some changed code was left out. The rest has run.", { ...show(held), ...fresh }];
-    }
+    const leftOut = "Some changed code was left out. The rest has run.";
+    const inFile = [...runner.held].find((cell) => runner.unknown.includes(sourceOf(cell)));
+    if (inFile) return [`${leftOut} ${ONLY_IF}`, { ...run, ...show(inFile), ...fresh }];
+    if (held) return [leftOut, { ...show(held), ...fresh }];
     const broken = runner.cells.some((cell) => cell.hasClass("zl-plumbing") && runner.failed(cell));
     return broken ? ["A part of this page has stopped with an error.", fresh] : [""];
   }

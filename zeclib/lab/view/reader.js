@@ -2,7 +2,7 @@
 /** @import { Lesson } from "./lesson.js" */
 /** @import { Kept } from "./link.js" */
 /** @import { Spot } from "./place.js" */
-import { first, lessons, titles } from "./course.js";
+import { first } from "./course.js";
 import { WhoDialog } from "./who.js";
 
 const PAUSE = 1000; // milliseconds that a reader stays at a place, before it is saved
@@ -28,7 +28,7 @@ export class Reader {
 
   /** @param {Kept} kept */
   take({ learner, question, place: spot, lastLesson }) {
-    const { link, name, place } = this.lesson;
+    const { course, link, name, place } = this.lesson;
     this.draw();
     const wasAsked = this.#wasAsked;
     this.#wasAsked = Boolean(question);
@@ -40,7 +40,7 @@ export class Reader {
     if (this.#learner) this.lesson.news.withdraw();
     this.#learner = learner;
     if (name === first) this.#offer(lastLesson);
-    else if (lessons.includes(name)) link.send("visit", { learner });
+    else if (course.lessons.includes(name)) link.send("visit", { learner });
   }
 
   /**
@@ -61,9 +61,9 @@ export class Reader {
 
   /** @param {string | null} last */
   #offer(last) {
-    const { tab, news } = this.lesson;
-    if (!last || !lessons.includes(last) || tab.memory.get("begun")) return;
-    const choices = { "Carry on there": () => tab.go(last), "Stay here": null };
-    news.ask(`Last time, you were in lesson ${titles[last]}`, choices);
+    const { course, tab, news } = this.lesson;
+    if (!last || !course.lessons.includes(last) || tab.memory.get("begun")) return;
+    const choices = { "Carry on there": () => tab.go(course.pathOf(last)), "Stay here": null };
+    news.ask(`Last time, you were in lesson ${course.titles.get(last)}`, choices);
   }
 }

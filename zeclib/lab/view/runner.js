@@ -1,7 +1,8 @@
-// Runs a lesson's cells. Unasked, it runs only code that is the course's own, or that this learner
-// has run to its end at this computer. So neither a stranger's code nor an endless loop starts by
-// itself. A run that nobody asked for records no answer.
-/** @import { Borrowed, Cell, Kernels, NotebookPanel, StoredCell } from "./jupyter.js" */
+// Runs a lesson's cells. Unasked, it runs only code that is the lesson's own, or that this learner
+// has run to its end at this computer. Code is the lesson's own if it came with zeclib, or if this
+// user wrote it in the file or agreed to run it. A run that nobody asked for records no answer.
+/** @import { NotebookFile } from "./file.js" */
+/** @import { Borrowed, Cell, Kernels, StoredCell } from "./jupyter.js" */
 /** @import { Link } from "./link.js" */
 import { isCode, memory, sourceOf } from "./course.js";
 
@@ -16,25 +17,26 @@ export class Runner {
   running = new Set();
   /** @type {Cell | null} the cell that has been at work for long */
   slow = null;
-  #ventured = false; // whether this kernel has been given code that is not the course's
+  #ventured = false; // whether this kernel has been given code that did not come with zeclib
   #round = 0;
 
   /**
-   * @param {NotebookPanel} panel
+   * @param {NotebookFile} file
    * @param {StoredCell[]} shipped
    * @param {Link} link
    * @param {Borrowed["CodeCell"]} CodeCell
    * @param {() => void} changed
    */
-  constructor(panel, shipped, link, CodeCell, changed) {
-    this.panel = panel;
+  constructor(file, shipped, link, CodeCell, changed) {
+    this.file = file;
+    this.panel = file.panel;
     this.link = link;
     this.CodeCell = CodeCell;
     this.changed = changed;
-    this.memory = memory(link.notebook); // for what a kernel that hangs could not be told
+    this.memory = memory(file.panel.context.path); // for what a kernel that hangs could not be told
     const code = shipped.filter((cell) => cell.cell_type === "code");
-    this.originals = new Map(code.map(({ id, source }) => [id, source]));
-    this.own = new Set(this.originals.values());
+    this.shippedById = new Map(code.map(({ id, source }) => [id, source]));
+    this.shipped = new Set(this.shippedById.values());
   }
 
   get cells() {
@@ -45,43 +47,64 @@ export class Runner {
     return this.panel.sessionContext.session?.kernel;
   }
 
+  /** The file's code that did not come with zeclib. */
+  get added() {
+    return this.file.code.filter((source) => !this.shipped.has(source));
+  }
+
+  /** As much of that as the user has neither written nor agreed to run. */
+  get unknown() {
+    return this.added.filter((source) => !this.link.trusted.has(source));
+  }
+
   /** @param {Cell} cell */
-  isOwn = (cell) => this.own.has(sourceOf(cell));
+  isShipped = (cell) => this.shipped.has(sourceOf(cell));
   /** @param {Cell} cell */
-  original = (cell) => this.originals.get(cell.model.id);
+  isOwn = (cell) => this.isShipped(cell) || this.link.trusted.has(sourceOf(cell));
   /** @param {Cell} cell */
   failed = (cell) => Boolean(errorOf(cell));
+
+  /**
+   * The lesson's own code for this cell, if it has any.
+   * @param {Cell} cell
+   */
+  original({ model: { id } }) {
+    const inFile = this.file.sources.get(id) ?? "";
+    return this.link.trusted.has(inFile) ? inFile : this.shippedById.get(id);
+  }
 
   /** @param {Cell} cell */
   mayRun(cell) {
     // Even the course's own cell can hang, in a function that the learner has changed.
-    if (this.memory.get("stuck") === cell.model.id && !this.cells.every(this.isOwn)) return false;
+    const isStuck = this.memory.get("stuck") === cell.model.id;
+    if (isStuck && !this.cells.every(this.isShipped)) return false;
     return this.isOwn(cell) || this.link.kept?.finished[cell.model.id] === sourceOf(cell);
   }
 
-  /** False if it has unknown code in place of the course's, as an earlier release's copy has. */
+  /** False for a teacher's lesson with unknown code, or one of ours with that in place of its own. */
   get canRunUnasked() {
+    if (!this.shipped.size) return !this.unknown.length;
     const here = new Set(this.cells.flatMap((cell) => [sourceOf(cell), this.original(cell)]));
     const known = this.cells.every(
       (cell) => this.original(cell) !== undefined || this.mayRun(cell),
     );
-    return known || [...this.own].every((source) => here.has(source));
+    return known || [...this.shipped].every((source) => here.has(source));
   }
 
   /**
    * Run the cells in order. False if a later call or a restart has taken over.
-   * @param {{ asked: boolean, from?: Cell, swapped: Cell[] }} options
+   * @param {{ from?: Cell, swapped: Cell[] }} options
    *   The `swapped` cells held someone else's code, whose names must not be left in the kernel.
    */
-  async runAll({ asked, from, swapped }) {
+  async runAll({ from, swapped }) {
     const round = ++this.#round;
     if (!from) this.held.clear();
     for (const cell of this.cells.slice(from ? this.cells.indexOf(from) : 0)) {
       if (swapped.includes(cell) && !this.isOwn(cell)) await this.#runOriginal(cell);
       if (round !== this.#round || this.panel.isDisposed) return false;
       if (cell.isDisposed) continue;
-      const runs = asked || this.mayRun(cell);
-      if (runs) await this.run(cell, { asked });
+      const runs = this.mayRun(cell);
+      if (runs) await this.run(cell, { asked: false });
       else this.hold(cell);
       // Later cells may need what this one should have defined.
       const isMissing = !cell.isDisposed && !this.isOwn(cell) && (!runs || this.failed(cell));
@@ -106,8 +129,8 @@ export class Runner {
   async run(cell, { asked }) {
     const [source, learner] = [sourceOf(cell), this.link.kept?.learner];
     this.held.delete(cell);
+    this.#ventured ||= !this.isShipped(cell);
     if (!this.isOwn(cell)) {
-      this.#ventured = true;
       this.link.send("finished", { learner, cell: cell.model.id, source: null });
     }
     this.running.add(cell);
@@ -137,7 +160,8 @@ export class Runner {
   ended(cell, source, learner = this.link.kept?.learner) {
     if (cell.isDisposed || errorOf(cell)?.ename === "KeyboardInterrupt") return;
     if (source === sourceOf(cell)) this.held.delete(cell);
-    if (!this.own.has(source)) this.link.send("finished", { learner, cell: cell.model.id, source });
+    const isOwn = this.shipped.has(source) || this.link.trusted.has(source);
+    if (!isOwn) this.link.send("finished", { learner, cell: cell.model.id, source });
     if (this.memory.get("stuck") === cell.model.id) this.memory.set("stuck", null);
     if (!this.running.size) this.memory.set("unfinished", null);
   }
@@ -160,7 +184,7 @@ export class Runner {
    * @param {Kernels} kernels
    */
   async endEarlierWork(kernels) {
-    if (!this.memory.get("unfinished") && this.cells.every(this.isOwn)) return;
+    if (!this.memory.get("unfinished") && this.cells.every(this.isShipped)) return;
     await kernels.refreshRunning();
     const found = [...kernels.running()].find(({ id }) => id === this.kernel?.id);
     if (found?.execution_state === "busy") await this.restart();

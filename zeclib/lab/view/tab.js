@@ -1,7 +1,8 @@
 // One tab of the browser shows one lesson, and keeps one kernel: links, Back and Forward.
+/** @import { Course } from "./course.js" */
 /** @import { App } from "./jupyter.js" */
 /** @import { Lesson } from "./lesson.js" */
-import { config, courseName, inAddress, jupyterHome, memory, onSite } from "./course.js";
+import { config, inAddress, jupyterHome, memory, onSite, placeOf } from "./course.js";
 
 // In milliseconds. A kernel has no page for a moment as it starts, and while its page reloads.
 const GRACE = 3000;
@@ -13,7 +14,10 @@ export class Tab {
   #lessons = new Set();
   /** @type {Lesson | null} */
   #current = null;
+  /** @type {Map<string, Course>} those that have been opened in this tab, by folder */
+  #courses = new Map();
   #hasArrived = false;
+  #hasLeftOvers = false;
 
   /** @param {App} app */
   constructor(app) {
@@ -21,12 +25,13 @@ export class Tab {
     this.isLab = app.shell.hasClass("jp-LabShell"); // or else Jupyter Notebook, with one document
     /** JupyterLab first brings back all that was open last time, and then what the address names. */
     this.arrived = (this.isLab ? app.restored : Promise.resolve()).then(async () => {
-      if (this.isLab && config.treePath) await this.#open(config.treePath);
+      if (this.#hasLeftOvers && config.treePath) await this.#open(config.treePath);
       this.#hasArrived = true;
     });
     window.addEventListener("popstate", () => {
       const path = location.pathname.match(/\/tree\/(.+)/)?.[1];
-      if (this.isLab && this.showsPages && path) this.#open(decodeURIComponent(path));
+      const followsAddress = this.isLab && this.#current && this.showsPages;
+      if (followsAddress && path) this.#open(decodeURIComponent(path));
     });
     window.addEventListener("pagehide", () => {
       for (const lesson of this.#lessons) lesson.sendAll();
@@ -41,6 +46,7 @@ export class Tab {
   /** @param {Lesson} lesson */
   add(lesson) {
     this.#lessons.add(lesson);
+    this.#courses.set(lesson.course.folder, lesson.course);
     lesson.panel.disposed.connect(() => this.#lessons.delete(lesson));
   }
 
@@ -49,7 +55,9 @@ export class Tab {
    * @param {string} path
    */
   mayBeLeftOver(path) {
-    return this.isLab && !this.#hasArrived && path !== config.treePath;
+    const mayBe = this.isLab && !this.#hasArrived && path !== config.treePath;
+    this.#hasLeftOvers ||= mayBe;
+    return mayBe;
   }
 
   /**
@@ -119,7 +127,7 @@ export class Tab {
       ...usual,
       handleLink: (link, path, id = "") => {
         link.addEventListener("click", (event) => {
-          if (!lesson.isPage || !courseName(path)) return;
+          if (!lesson.isPage || !placeOf(path)) return;
           event.preventDefault();
           event.stopImmediatePropagation();
           this.go(path, decodeURIComponent(id.slice(1)));
@@ -145,8 +153,9 @@ export class Tab {
     await Promise.all([kernels.refreshRunning(), sessions.refreshRunning()]);
     const inUse = [...kernels.running()].filter((each) => each.connections).map(({ id }) => id);
     const open = [...this.#lessons].map(({ panel }) => panel.context.path);
+    const courses = [...this.#courses.values()];
     return [...sessions.running()]
-      .filter(({ path }) => courseName(path) && !open.includes(path))
+      .filter(({ path }) => courses.some((course) => course.has(path)) && !open.includes(path))
       .filter(({ kernel }) => !inUse.includes(kernel?.id ?? ""))
       .map(({ id }) => id);
   }

@@ -102,12 +102,18 @@ export class Connection {
     if (this.#askedAt === null) {
       this.#askedAt = now;
       this.#model.send({ lost: this.#id });
-      // A kernel that the server has ended is silent too, but cannot be restarted. So ask the server.
-      const sessions = widget.widget_manager.context?.sessionContext.sessionManager;
-      sessions?.refreshRunning().catch(() => {});
+      askServer(widget).catch(() => {}); // it may be out of reach, and VS Code has none to ask
     }
     return now - this.#askedAt > PATIENCE ? "silent" : null;
   }
+}
+
+/**
+ * A kernel that the server has ended is silent too, but cannot be restarted.
+ * @param {Widget} widget
+ */
+async function askServer(widget) {
+  await widget.widget_manager.context?.sessionContext.sessionManager.refreshRunning();
 }
 
 /**
