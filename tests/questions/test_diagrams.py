@@ -1,4 +1,4 @@
-"""The diagrams that docs/questions.md shows, from their marking to their printing."""
+"""The diagrams that docs/diagrams.md shows, from their marking to their printing."""
 
 import re
 from fractions import Fraction
@@ -16,9 +16,8 @@ from zeclib.classroom.worksheets import Worksheets
 from zeclib.questions import Variant, lesson, mark, proofread, question
 from zeclib.text.markup import html
 
-PAGE = (Path(__file__).parents[2] / "docs" / "questions.md").read_text(encoding="utf-8")
-SECTION = PAGE[PAGE.index("## Diagrams") : PAGE.index("## Parameters")]
-BANK = "\n".join(re.findall(r"```toml\n(.*?)```", SECTION, re.DOTALL))
+PAGE = (Path(__file__).parents[2] / "docs" / "diagrams.md").read_text(encoding="utf-8")
+BANK = "\n".join(re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL))
 BANK += """
 [[question]]
 slug = "three-clubs"

@@ -1,4 +1,4 @@
-"""A new kind of question is one class. This is the one in docs/authoring.md."""
+"""A new kind of question is one class. This is the one in docs/extending.md."""
 
 import re
 from pathlib import Path
@@ -13,7 +13,8 @@ from zeclib.classroom.homework.hand_ins import read_hand_in
 from zeclib.classroom.printouts import printouts
 from zeclib.questions import Variant, lesson, mark, proofread, question
 
-PAGE = (Path(__file__).parents[2] / "docs/authoring.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("lessons.md", "extending.md"))
 KIND, CELLS = (
     next(code for code in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL) if word in code)
     for word in ("class Split", "with_answer(")

@@ -53,7 +53,8 @@ def test_a_file_reads_the_same_however_it_was_saved(write_bank, saved):
 
 
 def test_the_examples_in_the_docs_work(write_bank):
-    page = (Path(__file__).parents[2] / "docs/questions.md").read_text(encoding="utf-8")
+    docs = Path(__file__).parents[2] / "docs"
+    page = "".join((docs / name).read_text("utf-8") for name in ("questions.md", "diagrams.md"))
     head = '[[question]]\nslug = "my-steps"\ntitle = "T"\nask = "A"\nsolution = "S"\n'
     examples = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
     write_bank("".join(head * each.startswith("[[question.step]]") + each for each in examples))

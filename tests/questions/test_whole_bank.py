@@ -1,4 +1,4 @@
-"""Every question that ships, in every variant. docs/questions.md describes ROUTES."""
+"""Every question that ships, in every variant. docs/extending.md describes ROUTES."""
 
 import re
 import runpy

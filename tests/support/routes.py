@@ -1,4 +1,4 @@
-"""For the ROUTES of a lesson's tests: see the last section of docs/questions.md."""
+"""For the ROUTES of a lesson's tests: see the first section of docs/extending.md."""
 
 from collections import Counter
 from fractions import Fraction

@@ -1,3 +1,3 @@
-"""The number of this release. docs/architecture.md says what else changes with it."""
+"""The number of this release. docs/maintainers.md says what else changes with it."""
 
 __version__ = "0.2.0"

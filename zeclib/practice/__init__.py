@@ -1,4 +1,4 @@
-"""Practice between lessons, chosen from the learner's own record. docs/learners.md describes it.
+"""Practice between lessons, chosen from the learner's own record. docs/practice.md describes it.
 
 These are pure functions of the record and a date:
 

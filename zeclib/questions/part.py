@@ -1,7 +1,7 @@
 """One thing to answer: a step of a derivation, or the whole of any other question.
 
 Each kind of question is a subclass in kinds/, which reads its fields, draws its box, marks, and
-prints its key. docs/authoring.md shows how to add one.
+prints its key. docs/extending.md shows how to add one.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
