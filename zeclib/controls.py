@@ -105,7 +105,7 @@ def _labelled(label: str, control: Node) -> h.Element:
 
 
 def row(*parts: Node) -> h.Element:
-    """Set some controls side by side. They wrap on a narrow screen."""
+    """Return HTML that sets some controls side by side. They wrap on a narrow screen."""
     return h.div(".zl-row")[parts]
 
 
@@ -123,7 +123,7 @@ def figure(caption: Node, *shown: Node, kind: str | None = None) -> h.Element:
 
 
 def ruled(lines: int) -> h.Element:
-    """Room to write, on paper."""
+    """Return HTML for that many ruled lines, as room to write on paper."""
     return h.div(".lines")[[h.div] * lines]
 
 

@@ -1,4 +1,19 @@
-"""Ways to bet. A strategy maps the view of one pile to the total stake wanted on it."""
+"""Ways to bet. A strategy is a function from one pile to the total stake wanted on it.
+
+The strategy sees three things of the pile: its `height` in cards, its `payout`, and its `origin`,
+which is `"first"` or `"second"` for an opening pile and otherwise `"fresh"`. It returns a whole
+number of chips, with 0 for no bet, and the bet is placed as soon as the rules allow. Wherever a
+strategy is asked for, the name of one of the five in this module does as well. Four of them back a
+pile only while it is a single card, and `every_pile` backs it again each time that it is stacked.
+
+A strategy of your own is refused, with the reason, if it fails, returns anything else, draws from
+the `random` module, or changes its answer when it is asked 32 times about the same pile. One that
+has a generator of its own, and hardly ever changes its answer, can escape that check.
+
+>>> from zeclib import ZIGANETTE, exact
+>>> exact(ZIGANETTE, lambda pile: 2 if pile.height == 2 else 0).mean
+3/5
+"""
 
 import random
 from collections.abc import Callable
@@ -46,6 +61,7 @@ def every_pile(pile: View) -> int:
     return 1
 
 
+# Their docstrings are also their words in the menu of Ask.
 NAMED: dict[str, Strategy] = {
     strategy.__name__: strategy
     for strategy in (first_card, opening_cards, fresh_cards, every_card, every_pile)

@@ -21,9 +21,23 @@ MOST_IN_ALL, MOST_MOVES = 20_000, 200_000
 
 
 def absorption(start: Hashable, moves: Callable[[State], Mapping[State, object]]) -> Absorption:
-    """Explore a chain from `start`, and solve it.
+    """Explore and solve a finite Markov chain from the state `start`. Return an `Absorption`.
 
-    `moves(state)` gives the chance of each next state. It is empty where the chain stops.
+    `moves(state)` returns a dictionary of the next states and their chances, which add up to 1, or
+    `{}` where the chain stops. A state is anything that can be a dictionary's key. A chance is a
+    fraction, a float or text. This is the wait for two heads in a row:
+
+    >>> from zeclib.analysis.absorption import absorption
+    >>> chain = absorption(0, lambda heads: {heads + 1: "1/2", 0: "1/2"} if heads < 2 else {})
+    >>> chain.ends, chain.visits, chain.mean_steps
+    ({2: 1}, {0: 4, 1: 2}, 6)
+    >>> chain.step(chain.step({0: 1}))
+    {2: 1/4, 0: 1/2, 1: 1/4}
+
+    The chain is solved exactly with sympy's sparse matrices, one loop at a time. A loop is a set of
+    states that all lead to one another. A `RuleError` refuses a chain that might never end. It also
+    refuses one with more than 250 states in a loop, more than 20,000 states or 200,000 moves in
+    all, or fractions so long that solving it would take more than a few seconds.
     """
     return solve_chain(start, _explore(start, moves))
 

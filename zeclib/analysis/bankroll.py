@@ -16,11 +16,25 @@ _MOST_WORK = 6 * 10**9  # products of two machine words: several seconds
 
 
 def deepest_debt(law: Distribution, hands: int) -> Distribution:
-    """How far below 0 the running total of independent hands ever falls, or 0 if it never does.
+    """Return the `Distribution` of how far below 0 a running total of gains ever falls.
 
-    `law` is the gain in one hand. A bankroll pays every debt if it is at least this deep, so
-    `cdf(chips)` is the chance of lasting, and `quantile(0.95)` the least bankroll that lasts with
-    that chance.
+    `law` is the distribution of the gain in one hand, and `hands` is the number of independent
+    hands. The debt is 0 if the total is never negative.
+
+    A bankroll lasts if it is at least as big as the debt. So `cdf(chips)` is the chance of lasting,
+    and `quantile(0.95)` is the least bankroll that lasts with that chance. Holding exactly 0 counts
+    as lasting, and every bet is taken, even one that the banker might not be able to pay.
+
+    >>> from zeclib import ZIGANETTE, exact
+    >>> from zeclib.analysis.bankroll import deepest_debt
+    >>> hand = exact(ZIGANETTE, "every_pile")
+    >>> deepest_debt(hand, hands=10).quantile(0.95)  # lasts through 95% of evenings
+    23
+    >>> -hand.sum_of(10).quantile(0.05)  # covers only the end of 95% of them
+    Fraction(43, 2)
+
+    The time grows at least as the square of the hands. More than several seconds' work is refused,
+    which for this law is more than 85 hands.
     """
     if not isinstance(law, Distribution):
         raise RuleError(

@@ -1,7 +1,24 @@
-"""Has a bet won too seldom? One-sided binomial tests and Bayes' rule, in exact fractions.
+"""One-sided binomial tests and Bayes' rule, for asking whether a bet has won too seldom.
 
-`honest` and `crooked` are the bet's chance of winning against each kind of banker. The two-sided
-tests in intervals.py work in floats, for up to a billion trials.
+A bet has had `wins` wins in `hands` hands. `honest` and `crooked` are its chance of winning against
+each kind of banker. A `Game` or a `Table` with `rigged=s` makes the first bet lose at once in a
+share s of the hands, so there the crooked chance is (1 − s) times the honest one.
+
+A chance is a fraction, a float or text such as `"8/19"`, and must be more than 0 and less than 1.
+Every probability that is returned is an exact sympy `Rational`.
+
+>>> from zeclib.analysis import inference
+>>> round(float(inference.p_value(33, 100, "8/19")), 3)
+0.039
+>>> inference.hands_needed("8/19", "6/19")
+130
+>>> inference.posterior("1/2", inference.likelihood_ratio(1, 2, "8/19", "6/19"))
+39/83
+
+There may be up to 50,000 hands for a chance in nineteenths, and fewer for a longer denominator.
+Past that, a `RuleError` gives the limit. Take `float` of an answer for many hands, because Python
+will not print a number of over 4,300 digits. For a two-sided test in floats, of up to 1,000 million
+trials, use `compare`.
 """
 
 from collections.abc import Callable, Iterator
@@ -24,14 +41,14 @@ _LEVEL = Fraction(1, 20)
 
 
 def p_value(wins: int, hands: int, honest: object) -> Rational:
-    """The chance of so few wins, or fewer, against an honest banker."""
+    """Return the chance of so few wins, or fewer, against an honest banker."""
     chance = _chance(honest, "The honest chance")
     hands = _hands(hands, chance)
     return _at_most(whole(wins, "The number of wins", 0, hands), hands, chance)
 
 
 def critical_wins(hands: int, honest: object, level: object = _LEVEL) -> int:
-    """The most wins whose p-value is at most `level`, or -1 if even no wins is not so rare."""
+    """Return the most wins whose p-value is at most `level`, or −1 if there is no such number."""
     chance, level = _chance(honest, "The honest chance"), _chance(level, "The level")
     hands = _hands(hands, chance)
     rare = level.numerator * chance.denominator**hands // level.denominator
@@ -40,7 +57,7 @@ def critical_wins(hands: int, honest: object, level: object = _LEVEL) -> int:
 
 
 def power(hands: int, honest: object, crooked: object, level: object = _LEVEL) -> Rational:
-    """The chance that the test accuses a crooked banker."""
+    """Return the chance that the test at that `level` accuses a crooked banker."""
     chance = _chance(crooked, "The crooked chance")
     return _at_most(critical_wins(hands, honest, level), _hands(hands, chance), chance)
 
@@ -48,7 +65,11 @@ def power(hands: int, honest: object, crooked: object, level: object = _LEVEL) -
 def hands_needed(
     honest: object, crooked: object, level: object = _LEVEL, wanted: object = Fraction(4, 5)
 ) -> int:
-    """The fewest hands that give the `wanted` power. A few hands more can give slightly less."""
+    """Return the fewest hands for which the test at that `level` has the `wanted` power.
+
+    Wins are whole numbers, so a few more hands can have slightly less power. The crooked chance
+    must be the lower one, and the search is refused if it passes 1,000 hands.
+    """
     if _chance(crooked, "The crooked chance") >= _chance(honest, "The honest chance"):
         raise RuleError("The test looks for too few wins: the crooked chance must be the lower.")
     enough, last_line = Rational(_chance(wanted, "The power wanted")), -1
@@ -66,9 +87,11 @@ def hands_needed(
 def ever_accused(
     accuse: Callable[[int, int], object], hands: int, chance: object
 ) -> list[Rational]:
-    """The chance that an auditor who asks `accuse(wins, hands)` after every hand has had a yes.
+    """Return the chances that an auditor who tests after every hand has ever accused the banker.
 
-    Item n of the list is for n hands. A rule that accuses must also do so on fewer wins.
+    `accuse(wins, hands)` is the auditor's rule. Whenever it holds, it must hold for fewer wins too.
+    Each hand is won with that `chance`. The result is a list, whose item n is the chance of an
+    accusation within n hands, from 0 up to `hands`. There may be at most 1,000 hands.
     """
     win = _chance(chance, "The chance of a win")
     hands = _hands(whole(hands, "The number of hands", 0, MOST_LOOKS), win)
@@ -85,7 +108,7 @@ def ever_accused(
 
 
 def likelihood_ratio(wins: int, hands: int, honest: object, crooked: object) -> Rational:
-    """How many times as likely these results are with a crooked banker as with an honest one."""
+    """Return the chance of these results with a crooked banker, over that with an honest one."""
     fair, rigged = _chance(honest, "The honest chance"), _chance(crooked, "The crooked chance")
     hands = _hands(_hands(hands, fair), rigged)
     wins = whole(wins, "The number of wins", 0, hands)
@@ -93,7 +116,10 @@ def likelihood_ratio(wins: int, hands: int, honest: object, crooked: object) -> 
 
 
 def posterior(prior: object, ratio: object) -> Rational:
-    """The chance of a hypothesis after evidence with that likelihood ratio in its favour."""
+    """Return the chance of a hypothesis after some evidence, by Bayes' rule.
+
+    `prior` is its chance before, and `ratio` is the likelihood ratio in its favour.
+    """
     before, factor = _chance(prior, "The prior"), read_number(ratio, "The likelihood ratio")
     if factor < 0:
         raise RuleError(f"The likelihood ratio must be 0 or more, not {ratio!r:.40}.")
@@ -101,9 +127,10 @@ def posterior(prior: object, ratio: object) -> Rational:
 
 
 def rate_posterior(wins: int, hands: int, honest: object, prior: Distribution) -> Distribution:
-    """The law of the share of hands that a banker rigs, given the results and its `prior` law.
+    """Return the `Distribution` of the share of hands that a banker rigs, given the results.
 
-    The bet loses in a rigged hand, and otherwise has its `honest` chance.
+    `prior` is the distribution of that share beforehand, with values from 0 to 1. The bet loses in
+    a rigged hand, and otherwise has its `honest` chance.
     """
     fair = _chance(honest, "The honest chance")
     if not isinstance(prior, Distribution):

@@ -13,15 +13,30 @@ _MOST_DIGITS = 4000  # Python refuses to print a much longer whole number
 
 
 def reach_goal(chips: int, goal: int, win: object) -> Rational:
-    """The chance that `chips` grow to `goal` before they run out. Each bet wins with chance `win`.
+    """Return the exact chance that a gambler's `chips` grow to `goal` before they run out.
 
-    The chance of ruin is 1 minus this.
+    The gambler stakes one chip at a time at 1 to 1, and each bet wins with chance `win`, which is a
+    fraction, a float or text. The chance of ruin is 1 minus the result. A goal is refused if the
+    answer would pass 4,000 digits, which for an opening bet is above 3,841 chips.
+
+    >>> from zeclib.analysis.ruin import reach_goal
+    >>> reach_goal(chips=2, goal=4, win="8/19")
+    64/185
+    >>> round(float(reach_goal(20, 40, "18/38")), 3)
+    0.108
     """
     return _reach_goal(*_read(chips, goal, win))
 
 
 def mean_bets(chips: int, goal: int, win: object) -> Rational:
-    """The mean number of bets until the goal is reached or the chips run out."""
+    """Return the exact mean number of bets until the goal is reached or the chips run out.
+
+    It has the arguments and the limit of `reach_goal`.
+
+    >>> from zeclib.analysis.ruin import mean_bets
+    >>> mean_bets(5, 10, "1/2")
+    25
+    """
     chips, goal, chance = _read(chips, goal, win)
     gain_a_bet = 2 * chance - 1
     if not gain_a_bet:

@@ -54,13 +54,34 @@ def simulate(
     position: Iterable[int] | None = None,
     deck: Deck | Mapping[Any, int] | None = None,
 ) -> Sample:
-    """The result of each of many deals, or hands against the strategy. It is asked as `exact` is.
+    """Run a deal, an experiment or a whole hand many times, and return the results as a `Sample`.
 
-    A REDEAL does not count towards `hands`, and nor does a hand that fails `given`.
+    It takes the arguments of `exact`, and two more.
 
-    A seed always gives the same results to the same question, and a longer run begins with those
-    of a shorter one. Another `of` may get other hands from that seed. So to have several facts of
-    the same hands, ask for them together: of=("banker_net", "length").
+    - `hands` is the number of results, up to 20 million. A run that returns `REDEAL` does not count
+      towards it, and nor does a hand that fails `given`.
+    - `seed` is a whole number or a word. Without one, every call gives other results.
+
+    A run of over a second shows a progress bar, and can be interrupted.
+
+    A deal is called on really shuffled packs, and an experiment is really run. Neither uses the
+    solver, so `compare` is then a true check of `exact`. Any function will do, if at least one run
+    in 1,000 counts.
+
+    A seed gives the same results to the same question in every release and on every supported
+    Python, and a longer run begins with the results of a shorter one. With one deck, a seed gives
+    the same packs to every deal. It also seeds `random` and numpy's shared generator for the run,
+    but not a generator that you made. Afterwards your own random numbers go on as if nothing had
+    been drawn.
+
+    For a whole hand, another `of` may get other hands from the same seed, so two runs must not be
+    paired up. To have several facts of the same hands, ask for them together:
+
+    >>> from zeclib import ZECCHINETTA, simulate
+    >>> both = simulate(ZECCHINETTA, "every_card", ("banker_net", "length"), hands=1000, seed=1)
+    >>> nets, lengths = both.marginal("banker_net"), both.marginal("length")
+    >>> (nets[0], lengths[0]) == both[0]
+    True
     """
     hands = whole(_without_exponent(hands), "The number of hands", 1)
     if hands > MOST_RESULTS:

@@ -1,9 +1,4 @@
-"""Staking for a goal: timid, bold and best play on any one bet, in exact fractions.
-
-A player repeats one bet, which wins with chance `win` and then pays `payout` for each chip. Stakes
-are whole chips, up to the table's `maximum`. Play stops at `goal` chips or more, or with less than
-one chip. Each function maps every number of chips that can still be played to its `Prospect`.
-"""
+"""Staking for a goal: timid, bold and best play on any one bet, in exact fractions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,7 +20,11 @@ _LONGEST_CHANCE = 10**6  # in its denominator, whose powers the answers hold
 
 
 class Prospect(NamedTuple):
-    """What to stake now, the chance of the goal, and the means over all the play that is left."""
+    """The outlook of a player who holds some number of chips and follows a plan.
+
+    `stake` is what to stake now, and `chance` is the exact chance of reaching the goal. `mean_gain`
+    and `mean_staked` are the mean gain and the mean total stake over all the play that is left.
+    """
 
     stake: int
     chance: Rational
@@ -37,14 +36,17 @@ Prospects = dict[Chips, Prospect]
 
 
 def timid_stakes(goal: int, win: object, payout: object = 1) -> Prospects:
-    """The prospects of a player who always stakes one chip."""
+    """Solve the game of `best_stakes` for a player who always stakes one chip."""
     return bold_stakes(goal, win, payout, maximum=1)
 
 
 def bold_stakes(
     goal: int, win: object, payout: object = 1, maximum: int | None = None
 ) -> Prospects:
-    """The prospects of a player who stakes all that is allowed, or just enough for the goal."""
+    """Solve the game of `best_stakes` for a player who stakes as much as is of use.
+
+    That is all that is allowed, or just enough to reach the goal if that is less.
+    """
     game = _Game.read(goal, win, payout, maximum)
     return game.solve({chips: game.bold_stake(chips) for chips in game.purses})
 
@@ -52,10 +54,27 @@ def bold_stakes(
 def best_stakes(
     goal: int, win: object, payout: object = 1, maximum: int | None = None
 ) -> Prospects:
-    """The stakes that make the goal likeliest, from every number of chips at once.
+    """Find the stakes that give a player the greatest possible chance of reaching a goal.
 
-    A plan is solved, and each stake that one look ahead can better is changed, until none can be.
-    No plan at all does better then, not even one that remembers the hands so far.
+    The player repeats one bet, and stops at `goal` chips or more, or with less than one chip. The
+    bet wins with chance `win`, and then pays `payout` for each chip. Stakes are whole chips, up to
+    the table's `maximum` if it has one. The result maps every number of chips from which play goes
+    on to its `Prospect`.
+
+    >>> from zeclib.analysis.stakes import best_stakes, bold_stakes
+    >>> best_stakes(goal=20, win="8/19")[10]
+    Prospect(stake=10, chance=8/19, mean_gain=-30/19, mean_staked=10)
+    >>> [plan(20, "3/5", payout="1/2")[3].stake for plan in (bold_stakes, best_stakes)]
+    [3, 2]
+
+    The method is policy iteration in exact fractions. A plan is solved, and each stake that one
+    look ahead can better is changed, until none can be. No plan at all does better then, not even
+    one that remembers the hands so far. Where several stakes are equally good, one of them is
+    given. The tests confirm the answers by trying every plan of small games, and by a linear
+    programme for larger ones.
+
+    A game is refused if a player could hold more than 400 different amounts, as with a goal above
+    401 at 1 to 1, or above 101 at 1 to 4. So is a chance whose denominator is over a million.
     """
     game = _Game.read(goal, win, payout, maximum)
     is_winning = game.win * game.payout > 1 - game.win

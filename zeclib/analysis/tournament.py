@@ -33,14 +33,17 @@ class Standing(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class ExactTournament:
-    """A tournament, solved: each seat's chance of winning, and how long it lasts."""
+    """What `exact_tournament` returns.
+
+    `names` are those of the seats, and `chain` is the `Absorption` whose steps are the hands.
+    """
 
     names: tuple[str, ...]
     chain: Absorption
 
     @property
     def wins(self) -> dict[str, Rational]:
-        """Each seat's chance of winning."""
+        """A dictionary of each seat's exact chance of winning."""
         ends = {standing.banker: chance for standing, chance in self.chain.ends.items()}
         return {name: ends.get(name, Rational(0)) for name in self.names}
 
@@ -57,9 +60,33 @@ class ExactTournament:
 def exact_tournament(
     rules: Rules, seats: Iterable[Seat], *, banker: str, limits: Limits = USUAL_LIMITS
 ) -> ExactTournament:
-    """Solve a tournament of computer players, in which `banker` has the bank first.
+    """Solve a tournament of computer players, and return an `ExactTournament`.
 
-    Seats with unequal chips stand for a tournament that is already under way.
+    `rules`, `seats` and `limits` are as for a `Game`, and `banker` names the seat that has the bank
+    first. Every seat needs a strategy and some chips. Seats with unequal chips stand for a
+    tournament that is already under way.
+
+    The tournament is solved as a Markov chain, in which a state is each seat's chips and who banks
+    next. The moves come from turning cards in a `Hand` with those purses, and from letting a game
+    settle the hand and pass the bank. So house rules, limits and short purses all count.
+
+    >>> from zeclib import ZECCHINETTA, Seat
+    >>> from zeclib.analysis.tournament import exact_tournament
+    >>> seats = [Seat("North", 3, "first_card"), Seat("South", 3, "first_card")]
+    >>> solved = exact_tournament(ZECCHINETTA, seats, banker="North")
+    >>> solved.wins
+    {'North': 10/19, 'South': 9/19}
+    >>> solved.chain.moves[solved.chain.start]
+    {(4, 2; South banks): 11/19, (2, 4; South banks): 8/19}
+
+    A tournament past one of these limits is refused, and `simulate_tournaments` can still play it.
+
+    - It may have 250 states. With `first_card`, that allows two seats of 124 chips, three of 6, or
+      four of 2.
+    - At most 15,000 cards are turned in working out the moves, which takes a few seconds. That
+      rules out `every_pile` on a full Ziganette pack.
+    - With late bets and a minimum above 1, a short purse can add to its stake after any card at
+      all. A tournament in which that arises is not solved.
     """
     seats = Game(rules, seats, banker=banker, limits=limits).seats
     for seat in seats:

@@ -12,7 +12,7 @@ MAX_WORK = 200_000  # Steps of arithmetic in one comparison; long numbers count 
 
 
 class Unreadable(Refusal):
-    """An answer has no clear meaning. The message tells its writer why."""
+    """The `ValueError` for text that has no clear meaning. Its message tells the writer why."""
 
 
 class UnknownName(Unreadable):

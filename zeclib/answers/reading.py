@@ -44,11 +44,13 @@ def read(
     *,
     symbols: Iterable[object] | None = None,
 ) -> sympy.Expr:
-    """The value of an author's number or formula, with `values` put in for its parameters.
+    """Return the sympy value of an author's expression, with `values` put in for its letters.
 
-    Up to three letters in a row are a product, like `npq`, unless `values` or `symbols` has
-    that name. A longer word is one name. Raises `Unreadable` with the cause.
+    The `text` is in the grammar that `judge` reads. Up to three letters in a row are a product,
+    like `npq`, unless `values` or `symbols` has that name. A longer word is one name. Text with no
+    clear meaning raises `Unreadable`.
 
+    >>> from zeclib.answers import read
     >>> read("(s-1)/(rs-2)", {"r": 10, "s": 4})
     3/38
     """

@@ -38,10 +38,12 @@ _BEST_FIRST = ("right", "rounded", "wrong")
 class Verdict:
     """What `judge` made of an answer.
 
-    `value` is what the answer comes to, and `read_as` is TeX that shows how it was read.
-    `reason` is plain text: why it is unreadable, or else a helpful word or nothing.
-    `or_as` is TeX for another reading, where the answer is unreadable because that one is right.
-    `figures` counts the significant digits of a lone decimal, and is 0 for any other answer.
+    - `status` is `"right"`, `"rounded"`, `"wrong"`, `"unreadable"` or `"blank"`. docs/answers.md
+      defines each.
+    - `value` is what the answer comes to in sympy, and `read_as` is TeX that shows how it was read.
+    - `reason` is plain text. It says why an answer is unreadable, and for another may give advice.
+    - `or_as` is TeX for another reading, where the answer is unreadable because that one is right.
+    - `figures` counts the significant digits of a lone decimal, and is 0 for any other answer.
     """
 
     status: Status
@@ -61,14 +63,18 @@ def judge(
     values: Mapping[str, object] | None = None,
     units: Collection[str] = (),
 ) -> Verdict:
-    """Compare an answer with the expected number or formula, by meaning.
+    """Compare an answer with the expected number or formula by its meaning, and return a `Verdict`.
 
-    Each may be text, or a Python, NumPy or sympy value. `kind="odds"` asks for odds, such as
-    "3 to 2". `symbols` lists letters that may be used besides those of `expected`, and
-    `values` gives letters that stand for numbers. `units` lists words that may follow the answer,
-    besides the usual ones such as "cards".
-    Nothing that is typed raises an error; an unreadable `expected` raises ValueError.
+    - `typed` and `expected` are each text, or a Python, NumPy or sympy value. docs/answers.md says
+      what can be typed. Text is never run as Python.
+    - `kind="odds"` asks for odds, such as "3 to 2". Numbers and formulas need no kind.
+    - `symbols` lists letters that may be used besides those of `expected`.
+    - `values` gives letters that stand for numbers.
+    - `units` lists words that may follow the answer, besides the usual ones such as "cards".
 
+    Nothing that is typed raises an error. If `expected` cannot be read, it raises a `ValueError`.
+
+    >>> from zeclib import judge
     >>> judge("60 %", expected="3/5").status
     'right'
     """

@@ -17,12 +17,19 @@ _LEVELS = ("core", "warm-up", "stretch")  # best first, for a question on its ow
 def homework_on(
     skills: Iterable[str], class_code: str, each: int = 1, avoid: Collection[str] = ()
 ) -> Assignment:
-    """`each` questions on each skill. Those whose slugs are in `avoid` are the last resort."""
+    """Return a homework for a class with `each` questions on each of the `skills`.
+
+    The skills are given by slug, and the homework's `code` is what to give out. A question whose
+    slug is in `avoid` is set only if its skill has no other.
+    """
     return homework_of(questions_on(skills, each, avoid), class_code)
 
 
 def quiz_on(skills: Iterable[str], each: int = 1, avoid: Collection[str] = ()) -> list[Printout]:
-    """Sheets A and B and their key, with the questions that `homework_on` would set."""
+    """Return sheets A and B and their key, with the questions that `homework_on` would set.
+
+    Each has the name of its `file`, and an `html()` that returns the page.
+    """
     return quiz_of(questions_on(skills, each, avoid))
 
 

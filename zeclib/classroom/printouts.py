@@ -53,7 +53,7 @@ def printouts() -> list[Printout]:
 
 
 def write_all(folder: str | PathLike[str], *, keys: bool = True) -> None:
-    """Write every printout into a folder, with an index.html that links to them.
+    """Write every printout into a `folder`, with an index.html that links to them.
 
     With `keys=False` the keys and the plans are left out, since both hold answers.
     """

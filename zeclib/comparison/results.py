@@ -42,10 +42,19 @@ _BEYOND_CHANCE = 0.001  # a p-value below this is no longer put down to luck
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """What `compare` found. It displays as a table, a sentence and a chart.
+    """What `compare` found. A notebook shows it as a table, a sentence and a chart.
 
-    `p_value` is how often an honest check would show so large a gap. It is None for a mean of
-    results that never vary. A whole distribution has no `estimate` or `interval`.
+    - `sentence` gives the finding in words. A p-value under 0.05 is a miss, which happens by chance
+      in one honest check in twenty. Only one under 0.001 is called a disagreement.
+    - `p_value` is how often an honest check would show so large a gap. If a mean is checked against
+      results that never vary, it is `None` unless they equal that mean.
+    - `estimate` is the mean or the share that was seen, and `interval` is its 95% interval as a
+      pair. Both are `None` for a whole distribution. Results that never vary give no interval for a
+      mean.
+
+    For a joint law of more than 40 pairs the table is two-way, with each count beside the one that
+    was expected. The chart of pairs has a disc for each probability and a ring for each share.
+    Longer tuples are plotted as share against probability.
     """
 
     sentence: str
@@ -57,16 +66,16 @@ class Comparison:
 
     @property
     def agrees(self) -> bool | None:
-        """Whether the gap is within what chance gives 95% of the time; None if nobody can tell."""
+        """Whether the p-value is at least 0.05. It is `None` if there is no p-value."""
         return None if self.p_value is None else self.p_value >= intervals.MISS
 
     @cached_property
     def picture(self) -> plots.Picture:
-        """The picture of the exact answer beside the results."""
+        """The `Picture` of the exact answer beside the results."""
         return self._draw()
 
     def html(self) -> str:
-        """The comparison as HTML, for a widget or a page. In a cell it displays itself."""
+        """Return the whole comparison as HTML, for a widget or a page."""
         return self._words() + "".join(picture.html() for picture in self._pictures())
 
     def __repr__(self) -> str:
@@ -97,16 +106,40 @@ def compare(
     source: str | None = None,
     claimed: bool = False,
 ) -> Comparison:
-    """Check an exact answer against results: a Sample, a list of your own, or counts by value.
+    """Check an exact answer against results, and return a `Comparison`.
 
-    compare(law, sample)                               the whole distribution
-    compare(law.mean, sample)                          the mean
-    compare(law, sample, event=lambda net: net > 0)    the probability of an event
-    compare("8/19", [True, False, False])              a probability, from True and False
-    compare("8/19", wins=11, trials=30)                a probability, from a tally
+        compare(law, sample)                             # the whole distribution
+        compare(law.mean, sample)                        # the mean
+        compare(law, sample, event=lambda net: net > 0)  # the probability of an event
+        compare("8/19", [True, False, False])            # a probability, from True and False
+        compare("8/19", wins=11, trials=30)              # a probability, from a tally
 
-    A list or a tally is headed "Seen". If a computer made it, say `source="Simulated"`.
-    If the answer may be wrong, say `claimed=True`, and it is not called exact.
+    - `exact` is a `Distribution`, a dictionary of probabilities, or one number.
+    - `simulated` is a `Sample`, a list of results, or a dictionary with a count for each value.
+    - `event` is a test, a set of values or one value. Its probability is then what is checked.
+    - `wins` and `trials` are a tally, given in place of the results. There may be up to 1,000
+      million trials.
+    - `source` heads the results. A list or a tally of your own is headed "Seen", so say
+      `source="Simulated"` if a computer made it.
+    - `claimed=True` calls the answer "claimed" and never "exact", as suits one that may be wrong.
+
+    >>> from zeclib import compare
+    >>> check = compare("8/19", wins=0, trials=5)
+    >>> check.agrees, round(check.interval[1], 3)
+    (True, 0.522)
+
+    **A whole distribution** is checked by Pearson's chi-square test. Neighbouring values are pooled
+    until each cell expects five results. If that leaves fewer than three cells, an exact binomial
+    test of the most even split is used. A single impossible result fails the check.
+
+    **A probability** is checked by Clopper and Pearson's interval, which covers the truth at least
+    95% of the time for every chance and every number of trials.
+
+    **A mean** is checked by Student's interval, made wider. Bets are lopsided, so the plain
+    interval covers too little in small samples. Each end is therefore found with one extra result
+    on that side, placed (7/n)² times the range beyond the most extreme of the n results. This
+    adjustment is zeclib's own. It is tested on the game's distributions, and it fades as n grows.
+    It cannot allow for a rare, huge loss that the sample has not met.
     """
     if isinstance(exact, Sample | list):
         raise RuleError("Give the exact answer first and the results second: compare(law, sample).")

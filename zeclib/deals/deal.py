@@ -32,11 +32,35 @@ class _Redeal(Enum):
     __str__ = __repr__
 
 
-REDEAL = _Redeal.REDEAL  # the result of a deal that does not count
+REDEAL = _Redeal.REDEAL
+"""What a deal or an experiment returns for a run that does not count.
+
+Such runs are left out, and the chances are those among the rest. So it is also how to say "given
+that". This is the chance of a bet on the first card, given that the first two cards differ:
+
+>>> from zeclib import REDEAL, exact, first_of
+>>> def opening_bet(pack):
+...     mine, other, banker = pack[:3]
+...     if mine == other:
+...         return REDEAL
+...     if banker in (mine, other):
+...         return False
+...     return first_of(pack[3:], mine, banker) == banker
+>>> exact(opening_bet)[True]
+8/19
+"""
 
 
 def first_of(cards: Iterable[Any], *ranks: Any) -> Any:
-    """The first of those cards that has one of those ranks, or None if none has."""
+    """Return the first of the `cards` that has one of the `ranks`, or `None` if none has.
+
+    This is how a deal writes a race. The solver settles it without turning the cards one by one, so
+    `derive` can give a formula for a race through all the rest of the pack.
+
+    >>> from zeclib import first_of
+    >>> first_of([4, 9, 2, 7], 7, 2)
+    2
+    """
     check_ranks(ranks)
     if race := getattr(cards, "race", None):  # of a pack that the solver turns up as it is read
         return race(ranks)

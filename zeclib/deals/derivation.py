@@ -44,14 +44,37 @@ _MOST_TERMS = 60_000  # of all the polynomials that are multiplied to add up the
 
 
 def derive(deal: Deal, deck: Counts = None) -> "DerivedLaw":
-    """The chance of each result of a deal or an experiment, as a formula.
+    """Return the chance of each result of a deal or an experiment as a formula.
 
-    derive(deal)                                 for a pack of r ranks with s copies of each
-    derive(deal, Deck.french())                  the same, shown with that pack's numbers
-    derive(deal, {"red": a, "blue": b})          for a bag, whose counts may be sympy symbols
-    derive(lambda: random.random() < p)          for an experiment with a symbol in it
+    - `deal` is a function, as for `exact`.
+    - `deck` is a `Deck` or a bag of counts. For any `Deck`, the formulas are in the sympy symbols
+      `r` and `s`, for a pack of r ranks with s copies of each. The deck only gives the numbers that
+      are shown beside them, and is the Italian 40 if it is left out.
 
-    It displays as the working that a teacher would put on the board.
+    The result is a `DerivedLaw`. docs/deals.md#formulas says which functions have a formula. For
+    any other, a `RuleError` names the condition that fails.
+
+    >>> from zeclib import Deck, derive
+    >>> matches = derive(lambda pack: pack[1:4].count(pack[0]))
+    >>> matches.mean
+    3*(s - 1)/(r*s - 1)
+    >>> matches.packs, matches.holds_for(Deck.french())
+    ('every pack with rs ≥ 4', True)
+
+    Symbols of your own can be the counts in a bag of up to 12 kinds, the chance in `random() < p`,
+    the weights in `choices`, and the sides of a die. With no symbol at all, as for a bag whose
+    counts are numbers, the chances are numbers.
+
+    >>> import random
+    >>> from sympy import symbols
+    >>> a, b, n, p = symbols("a b n p")
+    >>> socks = derive(lambda bag: bag[0] == bag[1], {"red": a, "blue": b})
+    >>> socks.packs, socks.working(at={a: 3, b: 2}).value
+    ('every bag with a + b ≥ 2', 2/5)
+    >>> derive(lambda: sum(random.random() < p for _ in range(5)))[2]
+    10*p**2*(1 - p)**3
+    >>> derive(lambda: len({random.randint(1, n) for _ in range(3)}))[3]
+    (n - 2)*(n - 1)/n**2
     """
     if not callable(deal):
         raise RuleError(f"derive takes a deal, which is a function of a pack, not {deal!r:.40}.")
@@ -126,7 +149,11 @@ def _in_symbols(deal: Deal, counts: Counts, letters: Sequence[Expr]) -> "Derived
 
 
 class DerivedLaw(Mapping[Value, Expr]):
-    """Maps each result to its probability as a sympy expression, and any other value to 0."""
+    """What `derive` returns. It maps each result to a sympy expression, and any other value to 0.
+
+    If the results are `True` and `False`, a notebook shows the working for `True`. Otherwise it
+    shows the formula for each result.
+    """
 
     def __init__(
         self,
@@ -161,7 +188,10 @@ class DerivedLaw(Mapping[Value, Expr]):
         return as_expr(reduce(add, terms))
 
     def holds_for(self, numbers: Deck | Mapping[Any, object]) -> bool:
-        """Whether the formulas hold for that deck, or for those numbers, as in `{a: 3, b: 2}`."""
+        """Say whether the formulas hold for a `Deck`, or for numbers such as `{a: 3, b: 2}`.
+
+        It errs on the safe side, so a formula may also hold for a few smaller packs.
+        """
         return self._holds is None or self._holds.allows(self._values(numbers))
 
     @property
@@ -170,11 +200,14 @@ class DerivedLaw(Mapping[Value, Expr]):
         return "these numbers only" if self._holds is None else str(self._holds)
 
     def working(self, event: object = None, *, at: Mapping[Any, object] | None = None) -> Working:
-        """The working for an event's chance, as a teacher would put it on the board.
+        """Return the `Working` for an event's chance, in symbols.
 
-        The event is a result, a set of them, or a test such as `lambda total: total > 9`. With
-        none, it is the working for the chance of True, or else for the mean. `at` gives numbers to
-        show beside the symbols, as in `at={a: 3, b: 2}`. A deck gives those for r and s.
+        `event` is a result, a set of results, or a test such as `lambda total: total > 9`. With
+        none, it is the working for the chance of `True`, or else for the mean.
+
+        `at` gives numbers to show beside the symbols, as in `at={a: 3, b: 2}`. The deck gives those
+        for r and s. If the numbers are too small for some step, only the answer is shown in
+        numbers.
         """
         values = self._shown(at)
         solved = Solved(self, self._graphs, self._about(values), values, self._label)
@@ -239,7 +272,7 @@ class DerivedLaw(Mapping[Value, Expr]):
         return "\n".join([*lines, self._about(None)]).strip()
 
     def html(self) -> str:
-        """What a notebook shows, for a panel or a page."""
+        """Return what a notebook shows as HTML, for a widget or a page."""
         return drawing.as_html(self._page)
 
     def _repr_markdown_(self) -> str:

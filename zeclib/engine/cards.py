@@ -23,7 +23,11 @@ class Card(NamedTuple):
 
 @dataclass(frozen=True)
 class Deck:
-    """A pack with `copies` cards of each rank from 1 to `ranks`."""
+    """A pack with `copies` cards of each rank from 1 to `ranks`.
+
+    It has at least 3 ranks and 2 copies, and at most 10,000 cards. `Deck()` is the Italian 40. A
+    deal that is given a `Deck` gets its cards as plain whole numbers.
+    """
 
     ranks: int = 10
     copies: int = 4
@@ -37,12 +41,12 @@ class Deck:
 
     @classmethod
     def italian(cls, packs: int = 1) -> Self:
-        """The Italian 40, or several shuffled together."""
+        """Return the Italian 40, or that many such packs shuffled together."""
         return cls(10, 4 * whole(packs, "The number of packs", 1))
 
     @classmethod
     def french(cls, packs: int = 1) -> Self:
-        """The French 52, or several shuffled together."""
+        """Return the French 52, or that many such packs shuffled together."""
         return cls(13, 4 * whole(packs, "The number of packs", 1))
 
     @property
@@ -61,7 +65,7 @@ class Deck:
 
     @property
     def cards(self) -> tuple[Card, ...]:
-        """Every card of the pack, rank by rank, with its suit."""
+        """Every card of the pack, rank by rank, as a named tuple with a `rank` and a `suit`."""
         suits = _FRENCH_SUITS if self.ranks == 13 else _ITALIAN_SUITS
         return tuple(
             Card(rank, suits[copy % 4])
@@ -70,7 +74,11 @@ class Deck:
         )
 
     def with_suits(self) -> dict[Card, int]:
-        """This pack as a bag of cards, each with a `rank` and a `suit`, to give to a deal."""
+        """Return this pack as a bag of cards with a `rank` and a `suit`, to give to a deal.
+
+        With 13 ranks the suits are "clubs", "diamonds", "hearts" and "spades". In any other pack
+        they are "bastoni", "coppe", "denari" and "spade".
+        """
         return dict(Counter(self.cards))
 
     def rank_name(self, rank: int) -> str:

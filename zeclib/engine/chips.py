@@ -73,7 +73,10 @@ def in_words(amount: Chips) -> str:
 
 @dataclass(frozen=True)
 class Limits:
-    """Bounds on one player's total stake on one pile (C7)."""
+    """The `minimum` and `maximum` of one player's total stake on one pile (C7).
+
+    Both are whole numbers of chips, and a `maximum` of `None` means that there is none.
+    """
 
     minimum: int = 1
     maximum: int | None = None
@@ -90,7 +93,7 @@ class Limits:
         return f"{self.minimum} to {self.maximum}"
 
     def allows(self, other: "Limits") -> bool:
-        """Whether `other` lies inside these limits."""
+        """Say whether the limits `other` lie inside these."""
         return other.minimum >= self.minimum and (
             self.maximum is None or (other.maximum is not None and other.maximum <= self.maximum)
         )

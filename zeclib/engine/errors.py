@@ -21,7 +21,11 @@ class Refusal(ValueError):
 
 
 class RuleError(Refusal):
-    """Says what is wrong and what is allowed, in words fit to show a learner."""
+    """The error for a step that the rules forbid, for bad input, and for work past a limit.
+
+    It is a `ValueError`. Its message says what is wrong and what is allowed, in words fit to show a
+    learner. A notebook shows that message under the line that led to it, with no traceback.
+    """
 
 
 def refuse(reason: str | None) -> None:

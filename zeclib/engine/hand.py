@@ -27,10 +27,11 @@ class Pile(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Odds:
-    """The prospects of one chip on a pile, and the unseen cards that decide them.
+    """The prospects of one chip on a pile, as `Hand.odds` gives them.
 
-    The bet is a race of `mine` cards against the `bankers`. If the banker's card is still to come,
-    the bet must survive it first: `safe` cards let it through, and `fatal` ones lose it.
+    The bet is a race between the pile's unseen cards, of which there are `mine`, and the banker's,
+    of which there are `bankers`. It pays `payout`. If the banker's card is still to come, the bet
+    must survive that first: `safe` cards let it through, and `fatal` ones lose it.
     """
 
     payout: Chips
@@ -44,7 +45,7 @@ class Odds:
 
     @property
     def win(self) -> Fraction:
-        """The exact chance that the bet wins."""
+        """The chance that the bet wins, as a `Fraction`."""
         race = Fraction(self.bankers, self.mine + self.bankers)
         return race * Fraction(self.safe, self.safe + self.fatal) if self.fatal else race
 
@@ -71,10 +72,27 @@ def _at_first(value: object) -> Any:
 
 @dataclass(frozen=True, repr=False)
 class Hand:
-    """A position in a hand.
+    """A position in one hand. It never changes, and nothing in it is random.
 
-    `purses` holds what each player, and the `banker`, had when the hand began. Without it anyone
-    may bet and nobody runs short. A purse of None never runs short, nor does a banker without one.
+    You choose each card with `turn`. That and `bet` return a new hand, or raise a `RuleError` if
+    the step is not allowed.
+
+    - `rules` are the `Rules`, and `limits` are the `Limits` on a stake.
+    - `purses` maps each name to the chips that it had when the hand began. Without it, anyone may
+      bet and nobody runs short. A purse of `None` never runs short either.
+    - `banker` is the banker's name. A banker who has no purse never runs short.
+
+    A hand has these attributes, besides the properties below.
+
+    - `cards` are the ranks that have been turned in the deal that stands.
+    - `banker_rank` is the rank of the banker's card, or `None` until it is out.
+    - `piles` each have a `rank`, a `height`, an `origin` and a `payout`, which is `None` once the
+      pile has closed.
+    - `bets` are the bets that still stand, each with its `player`, `rank`, `stake` and `payout`.
+    - `events` has a record of each step, and `over` says whether the hand has ended.
+    - `banker_net` is the chips that the banker has taken, less those paid.
+    - `bets_won` and `bets_lost` count the bets that the players have won and lost, whatever their
+      stakes.
     """
 
     rules: Rules
@@ -108,7 +126,7 @@ class Hand:
 
     @property
     def length(self) -> int:
-        """The number of cards that have been turned."""
+        """The number of cards that have been turned in the deal that stands."""
         return len(self.cards)
 
     @property
@@ -118,17 +136,20 @@ class Hand:
 
     @property
     def ranks_seen(self) -> int:
-        """The number of different ranks that have been turned."""
+        """The number of different ranks that have been turned, the banker's included."""
         return len(set(self.cards))
 
     @property
     def tallest_pile(self) -> int:
-        """The most cards on one pile. A closed pile still gathers the cards of its rank."""
+        """The most cards on one pile.
+
+        A closed pile still gathers the cards of its rank, and a card that sweeps joins no pile.
+        """
         return max([pile.height for pile in self.piles], default=0)
 
     @property
     def chances(self) -> dict[int, int]:
-        """The ranks that can come next, each with its number of unseen cards."""
+        """A dictionary of the ranks that can come next, each with its number of unseen cards."""
         if self.over:
             return {}
         deck = self.rules.deck
@@ -142,7 +163,7 @@ class Hand:
 
     @property
     def net(self) -> Mapping[str, Chips]:
-        """What each player has won, less what they have lost, in the bets settled so far."""
+        """A mapping from each player to what they have won so far, less what they have lost."""
         net = _Net()
         for event in self.events:
             for bet, gain in event.results if event.bets else ():
@@ -151,7 +172,7 @@ class Hand:
 
     @property
     def story(self) -> list[str]:
-        """A sentence for each event so far."""
+        """A list with a sentence for each event so far."""
         return [event.sentence(self.rules.deck) for event in self.events]
 
     @property
@@ -161,20 +182,23 @@ class Hand:
         return piles
 
     def unseen(self, rank: int | None = None) -> int:
-        """How many cards are still in the pack: of one rank, or in all."""
+        """Return the number of cards of that rank that are still in the pack, or of all ranks."""
         if rank is None:
             return self.rules.deck.size - len(self.cards)
         return self.rules.deck.copies - self.cards.count(rank)
 
     def gain(self, name: str) -> Chips:
-        """The net so far of a player or of the banker."""
+        """Return the net gain so far of the player or the banker with that name."""
         return self.banker_net if name == self.banker else self.net[name]
 
     def staked(self, player: str, on: int) -> Chips:
         return sum([bet.stake for bet in self.bets if bet.rank == on and bet.player == player])
 
     def spare(self, name: str) -> Chips | None:
-        """The chips in a purse that no standing bet has a claim on (T3); None without a purse."""
+        """Return the chips in a purse that no standing bet has a claim on (T3).
+
+        It is `None` for someone who never runs short.
+        """
         purse = self.purses.get(name) if self.purses else None
         if purse is None:
             return None
@@ -185,12 +209,15 @@ class Hand:
         return tidy(purse + self.gain(name) - claims)
 
     def affordable(self, player: str, on: int) -> Chips | None:
-        """The most that the player holds and the banker could pay out on; None if unbounded."""
+        """Return the most that the player holds and the banker could pay out on, on that pile.
+
+        It is `None` if neither can run short.
+        """
         _, payout = self._open_pile(on)
         return _most(self.spare(player), self._cover(), payout)
 
     def odds(self, rank: int) -> Odds:
-        """The prospects of one chip on that pile from this position."""
+        """Return the `Odds` of one chip on the open pile of that rank, from this position."""
         _, payout = self._open_pile(rank)
         if len(self.piles) < 2:
             raise RuleError("A pile has no odds until both opening piles are out.")
@@ -204,12 +231,12 @@ class Hand:
     # Betting
 
     def bet(self, player: str, on: int, stake: object = 1) -> Self:
-        """Add `stake` to the player's chips on the pile of rank `on`."""
+        """Return the hand after `player` has added `stake` chips to the pile of rank `on`."""
         bet = self._legal_bet(player, on, stake)
         return self._after(Event("bet", bet.rank, (bet,)), {"bets": self.bets + (bet,)})
 
     def why_not(self, player: str, on: int, stake: object = 1) -> str | None:
-        """The reason that `bet` would refuse, or None if it would not."""
+        """Return the sentence with which `bet` would refuse, or `None` if the bet is allowed."""
         try:
             self._legal_bet(player, on, stake)
         except RuleError as refusal:
@@ -292,7 +319,7 @@ class Hand:
     # Turning a card
 
     def turn(self, rank: int) -> Self:
-        """Turn a card of that rank."""
+        """Return the hand after a card of that rank has been turned."""
         if self.over:
             raise RuleError(_OVER)
         if (rank := self._rank(rank)) == self.banker_rank:  # C6

@@ -22,7 +22,23 @@ _CHOICES = {
 
 @dataclass(frozen=True)
 class Rules:
-    """A game. The defaults are Zecchinetta's; docs/rules.md explains each field."""
+    """A set of rules, which cannot be changed. The defaults are those of Zecchinetta.
+
+    - `deck` is the `Deck` that is dealt from.
+    - `payouts` lists what one chip wins on a pile of one card, of two cards, and so on. Each is
+      more than 0, and may be text such as `"1/2"`. A pile closes when it has no payout.
+    - `opening_pair` is what happens if the first two cards match. It is `"redeal"`, or `"stack"` to
+      stack them until there are two piles.
+    - `banker_match` is what happens if the banker's card matches a pile. It is `"sweep"`,
+      `"redeal"` or `"stack"`. With the last, the card takes that pile's bets and joins it, and
+      another is turned.
+    - `early_bets` is whether bets open before the banker's card. It cannot go with a redealt
+      banker's card.
+    - `late_bets` is whether every open pile takes bets after the banker's card.
+    - `ends_without_bets` is whether a match that leaves no bet on the table ends the hand (Z6).
+
+    docs/rules.md#house-rules sets the two games side by side, and has the rulings for mixtures.
+    """
 
     deck: Deck = Deck()
     payouts: tuple[Chips, ...] = (1,)
@@ -49,7 +65,7 @@ class Rules:
             )
 
     def replace(self, **changes: Any) -> Self:
-        """These rules with some fields changed."""
+        """Return these rules with some fields changed, as in `replace(deck=Deck.french())`."""
         known = [field.name for field in dataclasses.fields(self)]
         for name in changes:
             if name not in known:
@@ -57,7 +73,7 @@ class Rules:
         return dataclasses.replace(self, **changes)
 
     def payout(self, height: int) -> Chips | None:
-        """What one chip wins on a pile of that many cards, or None if no payout is listed."""
+        """Return what one chip wins on a pile of that many cards, or `None` if it is not listed."""
         return self.payouts[height - 1] if height <= len(self.payouts) else None
 
     @cached_property
@@ -93,6 +109,8 @@ def _read_payouts(given: object) -> tuple[Chips, ...]:
 
 
 ZECCHINETTA = Rules()
+"""The `Rules` of Zecchinetta, in which bets open before the banker's card and it can sweep them."""
+
 ZIGANETTE = Rules(
     payouts=(1, Fraction(1, 2), Fraction(1, 4)),
     banker_match="redeal",
@@ -100,3 +118,4 @@ ZIGANETTE = Rules(
     late_bets=True,
     ends_without_bets=False,
 )
+"""The `Rules` of Ziganette, in which matched piles stack and take new bets at lower payouts."""

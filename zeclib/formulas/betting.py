@@ -17,20 +17,29 @@ _GAIN = Plus(Times(p, x), Times(Minus(1, p), -1))
 
 @Formula
 def opening_bet(ranks: object = "r", copies: object = "s") -> Derivation:
-    """The chance that a bet on an opening pile wins in Zecchinetta."""
+    """Return the chance that a bet on an opening pile wins in Zecchinetta.
+
+    It is s(r − 2)/(2(rs − 2)).
+    """
     return of_pack("Chance that an opening bet wins", _opening_bet(), ranks, copies)
 
 
 @Formula
 def expected_value(win: object = "p", payout: object = "x") -> Derivation:
-    """The mean gain on one chip, which wins `payout` chips with chance `win`, or else is lost."""
+    """Return the mean gain on one chip, which wins `payout` chips with chance `win` or is lost.
+
+    For a chance p and a payout x, it is p(x + 1) − 1.
+    """
     values = {p: given.chance(win), x: given.quantity(payout, "The payout")}
     return Derivation("Expected value of one chip", _expected_value(), values)
 
 
 @Formula
 def fair_payout(win: object = "p") -> Derivation:
-    """The payout for one chip that makes the expected value 0."""
+    """Return the payout that makes the expected value 0, for a bet that wins with chance `win`.
+
+    It is (1 − p)/p. A bet that cannot win has no fair payout, and is refused.
+    """
     if (chance := given.chance(win)).is_zero:
         raise RuleError("No payout is fair for a bet that cannot win.")
     return Derivation("Fair payout", _fair_payout(), {p: chance})
@@ -40,10 +49,13 @@ def fair_payout(win: object = "p") -> Derivation:
 def bets_won(
     wins: object = "w", bets: object = "m", *, mine: object = None, bankers: object = None
 ) -> Derivation:
-    """The chance that exactly `wins` of the standing bets win, once the banker's card is out.
+    """Return the chance that exactly `wins` of the standing `bets` win.
 
-    The bets are on different single cards. For taller piles, give the unseen cards of each pile
-    as `mine`, and the banker's as `bankers`. An answer in symbols holds for 0 to `bets` wins.
+    The banker's card is out, and there are at most 1,000 bets, on different piles. For m bets on
+    single cards the chance is 1/(m + 1), whatever the number of wins. If the piles are all Double
+    Ups or all Triples, give the unseen cards of each pile as `mine`, and the banker's as `bankers`.
+
+    An answer in symbols holds for 0 to m wins. In numbers, more wins than bets has chance 0.
     """
     values = {
         w: given.count(wins, "The number of wins"),

@@ -11,25 +11,42 @@ from zeclib.formulas.working import Derivation, Formula, Line
 
 @Formula
 def opening_pair(ranks: object = "r", copies: object = "s") -> Derivation:
-    """The chance that the first two cards have the same rank."""
+    """Return the chance that the first two cards have the same rank.
+
+    It is (s − 1)/(rs − 1).
+    """
     return of_pack("Chance of an opening pair", _opening_pair(), ranks, copies)
 
 
 @Formula
 def banker_match(ranks: object = "r", copies: object = "s") -> Derivation:
-    """The chance that the banker's card matches one of two different opening cards."""
+    """Return the chance that the banker's card matches one of two different opening cards.
+
+    It is 2(s − 1)/(rs − 2).
+    """
     return of_pack("Chance that the banker's card matches", _banker_match(), ranks, copies)
 
 
 @Formula
 def pair_in_three(ranks: object = "r", copies: object = "s") -> Derivation:
-    """The chance that some two of the first three cards have the same rank."""
+    """Return the chance that some two of the first three cards have the same rank.
+
+    It is (s − 1)(3rs − 2s − 2)/((rs − 1)(rs − 2)).
+    """
     return of_pack("Chance of a pair in three cards", _pair_in_three(), ranks, copies)
 
 
 @Formula
 def next_card(unseen: object = "N", matches: object = "m") -> Derivation:
-    """The chance that the next card is one of `matches` cards among those unseen."""
+    """Return the chance that the next card is one of the matches.
+
+    It is m/N. For a position in play, take the counts from the `Hand`:
+
+    >>> from zeclib import ZIGANETTE, Hand, formulas
+    >>> hand = Hand(ZIGANETTE).turn(3).turn(5).turn(10)
+    >>> formulas.next_card(hand.unseen(), hand.unseen(3) + hand.unseen(5))
+    6/37
+    """
     total, wanted = given.cards(unseen, matches)
     return Derivation("Chance that the next card matches", _next_card(), {N: total, m: wanted})
 

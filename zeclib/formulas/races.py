@@ -16,10 +16,13 @@ from zeclib.formulas.working import Derivation, Formula, Line, regrouped
 def race(
     mine: object = "a", bankers: object = "b", *, unseen: object = None, by: str = "symmetry"
 ) -> Derivation:
-    """The chance that a bet wins: one of the banker's cards comes before any of my pile's.
+    """Return the chance that one of the banker's cards comes before any of my pile's.
 
-    `by` is "symmetry", "sum" or "recursion". The last two start from the number of `unseen`
-    cards, which then drops out.
+    It is b/(a + b), where `mine` is the a unseen cards of my pile's rank, and `bankers` is the b of
+    the banker's. This is the chance that a standing bet wins.
+
+    `by` chooses the derivation, and is `"symmetry"`, `"sum"` or `"recursion"`. The last two start
+    from the number of `unseen` cards, which then drops out.
     """
     ways = {"symmetry": _by_symmetry, "sum": _by_sum, "recursion": _by_recursion}
     if not isinstance(by, str) or by not in ways:

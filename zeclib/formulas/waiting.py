@@ -15,9 +15,14 @@ _FACTORIALS = "Write each run of falling numbers with factorials."
 
 @Formula
 def first_match(draw: object = "k", unseen: object = "N", matches: object = "m") -> Derivation:
-    """The chance that the first match comes on exactly that draw.
+    """Return the chance that the first match comes on exactly that `draw`, which is k.
 
-    An answer in symbols holds for draws from 1 to `unseen`.
+    It is C(N − k, m − 1)/C(N, m). An answer in symbols holds for draws from 1 to N. In numbers, the
+    chance is 0 for any draw past the last possible one, and when no match is left.
+
+    >>> from zeclib import formulas
+    >>> [formulas.first_match(draw, unseen=37, matches=3) for draw in (1, 36)]
+    [3/37, 0]
     """
     when = given.count(draw, "The draw", 1, 10**9)
     total, wanted = given.cards(unseen, matches)
@@ -40,9 +45,10 @@ def first_match(draw: object = "k", unseen: object = "N", matches: object = "m")
 
 @Formula
 def match_within(draws: object = "k", unseen: object = "N", matches: object = "m") -> Derivation:
-    """The chance of at least one match in so many draws.
+    """Return the chance of at least one match in that many `draws`, which is k.
 
-    An answer in symbols holds for 0 to `unseen` draws.
+    It is 1 − C(N − k, m)/C(N, m). An answer in symbols holds for 0 to N draws. For more, call the
+    formula with the numbers.
     """
     many = given.count(draws, "The number of draws", 0, 10**9)
     total, wanted = given.cards(unseen, matches)
@@ -59,14 +65,20 @@ def match_within(draws: object = "k", unseen: object = "N", matches: object = "m
 
 @Formula
 def wait_mean(unseen: object = "N", matches: object = "m") -> Derivation:
-    """The mean number of cards turned, up to and including the first match."""
+    """Return the mean number of cards turned, up to and including the first match.
+
+    It is (N + 1)/(m + 1). There must be at least one match.
+    """
     total, wanted = given.cards(unseen, matches, least=1)
     return Derivation("Mean wait", _wait_mean(), {N: total, m: wanted})
 
 
 @Formula
 def wait_variance(unseen: object = "N", matches: object = "m") -> Derivation:
-    """The variance of the number of cards turned, up to and including the first match."""
+    """Return the variance of the number of cards turned, up to and including the first match.
+
+    It is m(N + 1)(N − m)/((m + 1)²(m + 2)). There must be at least one match.
+    """
     total, wanted = given.cards(unseen, matches, least=1)
     return Derivation("Variance of the wait", _wait_variance(), {N: total, m: wanted})
 

@@ -46,7 +46,20 @@ class Step(NamedTuple):
 
 
 class Derivation:
-    """Displays as a table of steps. Each equals the one before, or is an equivalent equation."""
+    r"""The steps that lead to a formula. A notebook typesets them, with a reason for each.
+
+    Each derivation starts from a count, a product along a tree, a sum or a recursion, and sympy
+    does the algebra. Each step equals the one before, or is an equivalent equation. Where a result
+    is regrouped into binomial coefficients, sympy must first prove the two forms equal. The tests
+    check every step, and check each closed form against the engine over a grid of packs.
+
+    >>> from zeclib import formulas
+    >>> working = formulas.race.derivation(mine=2, bankers=3, unseen=36, by="recursion")
+    >>> working.result, {step.value.doit() for step in working.steps}
+    (3/5, {3/5})
+    >>> print(working.steps[1].tex)
+    \frac{3}{36} + \frac{36 - 2 - 3}{36} \cdot W\left(35\right)
+    """
 
     def __init__(self, subject: str, lines: Sequence[Line], values: Values) -> None:
         self._subject, self._lines, self._given = subject, lines, values
@@ -62,7 +75,10 @@ class Derivation:
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
-        """The lines of the derivation, each with its reason, in the caller's numbers or symbols."""
+        """The lines of the derivation, in the numbers or symbols that it was given.
+
+        Each has its `tex`, its `reason` in Markdown, and a sympy `value` that `doit()` works out.
+        """
         values = self._values()
         printer = Printer(values)
         last = self._lines[-1].expression
@@ -89,7 +105,7 @@ class Derivation:
         return tuple(steps)
 
     def html(self) -> str:
-        """The table with its mathematics as MathML, for a widget or a page."""
+        """Return the table of steps as HTML with MathML, for a widget or a page."""
         from zeclib.text.markup import html
         from zeclib.text.typeset import markdown
 

@@ -92,7 +92,15 @@ class CrookedDealer(Dealer):
 def play(
     rules: Rules, strategy: Strategy | str, hands: int = 1, seed: int | str | None = None
 ) -> list[Hand]:
-    """Finished hands from shuffled packs, with "player" betting by the strategy."""
+    """Deal hands from really shuffled packs, and return a list of each finished `Hand`.
+
+    - `rules` are the `Rules`, and `strategy` is how the one player bets. That player's name is
+      "player".
+    - `hands` is the number of hands, up to 100,000. `simulate` is far quicker, but keeps only one
+      result of each.
+    - `seed` is a whole number or a word, and gives the same deals on every supported Python.
+      Without one, every call differs.
+    """
     start, plan = Hand(rules), Plan(strategy)
     if whole(hands, "The number of hands", 0) > MOST_HANDS:
         raise RuleError(f"play keeps at most {MOST_HANDS:,} hands. For more, use simulate.")

@@ -12,9 +12,15 @@ LONGEST_NAME = 30
 
 @dataclass(frozen=True)
 class Seat:
-    """A person, or with a `strategy` a computer player.
+    """A place at a `Game`, for a person or for a computer player.
 
-    With `chips=None` the seat never runs short. `limits` are those that it sets as banker.
+    - `name` has 1 to 30 characters.
+    - `chips` is what the seat holds. With `None` it never runs short.
+    - `strategy` makes the seat a computer player. It is one of the `strategies` or its name, or a
+      function of your own.
+    - `limits` are the `Limits` that the seat sets when it has the bank.
+    - `net` and `turns_as_banker` are its gain and its number of hands as banker so far. The game
+      keeps them up to date in the seats that it returns.
     """
 
     name: str

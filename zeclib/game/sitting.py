@@ -26,13 +26,29 @@ class Moment(NamedTuple):
 
 
 class Game:
-    """An open table (T1) or a tournament (T2). Each seat sits to the right of the one before it.
+    """A game of many hands from shuffled packs, at an open table (T1) or as a tournament (T2).
 
-    `banker` names the first banker, who with `rotate=False` keeps the bank. Every hand starts with
-    the ranks in `position`. In a `rigged` share of the hands the banker cheats.
+    - `rules` are the `Rules`, and `limits` are the table's `Limits`.
+    - `seats` has 2 to 12 items, each a `Seat` or the name of a person. Each sits to the right of
+      the one before.
+    - `tournament=True` plays until one seat has all the chips. Every seat must start with the same
+      number.
+    - `banker` names the first banker, who is otherwise chosen by chance. With `rotate=False` that
+      banker keeps the bank.
+    - `position` is a list of ranks with which every hand starts.
+    - `rigged` is the share of the hands in which the banker cheats, by slipping in a card that
+      matches the first bet. That bet then wins with (1 − `rigged`) times its honest chance.
+    - `seed` is a whole number or a word, which fixes the deals.
 
-    `moves_made` has the name and arguments of each method called. With the seed they give the
-    whole game again: see moves.py.
+    `history` lists each finished `Hand`, up to 30,000 of them, and `banker` names the seat that has
+    the bank now. A move that is not allowed raises a `RuleError`.
+
+    >>> from zeclib import ZECCHINETTA, Game, Seat
+    >>> seats = [Seat("North", 3, "every_card"), Seat("South", 3, "first_card")]
+    >>> game = Game(ZECCHINETTA, seats, tournament=True, seed=1)
+    >>> played = game.play(1000)
+    >>> game.seat(game.winner).chips, len(game.history) == played
+    (6, True)
     """
 
     def __init__(
@@ -54,6 +70,7 @@ class Game:
         self.history: list[Hand] = []
         self.steps: list[Moment] = []
         self.dealt_to: tuple[Seat, ...] = ()  # the seats as they stood when this hand was dealt
+        # The name and arguments of each method called. With the seed they give the game again.
         self.moves_made: list[tuple[object, ...]] = []
         self.on_move: Callable[[], None] | None = None
         self._seats: dict[str, Seat] = {}
@@ -91,23 +108,24 @@ class Game:
         return tuple(self._seats.values())
 
     def seat(self, name: str) -> Seat:
-        """The seat of the player with that name, with the chips that it now has."""
+        """Return the `Seat` with that name, with its chips after the last finished hand."""
         if name not in self._seats:
             raise RuleError(f"{name} has no seat at this table. Seated: {', '.join(self._seats)}.")
         return self._seats[name]
 
     @property
     def hand(self) -> Hand | None:
-        """The hand in play, or else the last one played."""
+        """The hand in play, or else the last one played. It is `None` before the first deal."""
         return self.steps[-1].hand if self.steps else None
 
     @property
     def in_play(self) -> bool:
+        """Whether a hand has been dealt and is not yet over."""
         return bool(self.steps) and not self.steps[-1].hand.over
 
     @property
     def players(self) -> list[str]:
-        """Who may bet, in order from the banker's right (T5)."""
+        """The names of those who may bet, in order from the banker's right (T5)."""
         names = list(self._seats)
         at = names.index(self.banker)
         return [name for name in names[at + 1 :] + names[:at] if not self.is_out(name)]
@@ -117,7 +135,7 @@ class Game:
 
     @property
     def winner(self) -> str | None:
-        """The name of the only seat that is not out, or None while several are left."""
+        """The name of the seat that has won the tournament, or else `None`."""
         left = [name for name in self._seats if not self.is_out(name)]
         return left[0] if len(left) == 1 else None
 
@@ -132,7 +150,7 @@ class Game:
         return f"The tournament is over: {self.winner} won." if self.winner else None
 
     def join(self, seat: Seat | str) -> None:
-        """Seat a new player between hands. A name alone seats a person with the usual chips."""
+        """Seat a new player between hands. A name alone seats a person with 20 chips."""
         refuse(self.why_no_change(of_seats=True))
         self._sit(seat)
         with self._move("join", self.seats[-1]):
@@ -147,7 +165,7 @@ class Game:
         return self.why_no_change(of_seats=True)
 
     def cash_out(self, name: str) -> Chips | None:
-        """Leave the table, and take the seat's chips."""
+        """Take that seat from the table between hands, and return its chips."""
         seat = self.seat(name)
         refuse(self.why_no_cash_out(name))
         with self._move("cash_out", name):
@@ -158,7 +176,10 @@ class Game:
         return seat.chips
 
     def set_limits(self, limits: Limits) -> None:
-        """The coming banker's limits, which hold whenever that seat has the bank (C7)."""
+        """Set the coming banker's limits, which hold whenever that seat has the bank (C7).
+
+        This is done between hands, and the limits must lie inside the table's.
+        """
         refuse(self.why_no_change())
         self._check_limits(limits)
         with self._move("set_limits", limits):
@@ -186,7 +207,7 @@ class Game:
         return "Nobody can bet: that takes a banker and a player who both have chips."
 
     def deal(self) -> Hand:
-        """Start a hand, and turn cards up to the first moment for bets."""
+        """Start a hand, turn cards up to the first moment for bets, and return the hand."""
         refuse(self.why_no_deal())
         with self._move("deal"):
             return self._deal(self._plans)
@@ -200,7 +221,7 @@ class Game:
         return hand
 
     def take_back(self) -> bool:
-        """Undo the last step if it was a bet, since no card has been seen after it."""
+        """Undo the last step if it was a bet with no card turned since, and say whether it was."""
         undone = len(self.steps) > 1 and self.steps[-1].cards == self.steps[-2].cards
         if undone:
             with self._move("take_back"):
@@ -208,13 +229,13 @@ class Game:
         return undone
 
     def turn(self) -> Hand:
-        """Turn one card. The computer players then bet."""
+        """Turn one card, let the computer players bet, and return the hand."""
         self._hand_in_play()
         with self._move("turn"):
             return self._turn(self._plans)
 
     def finish(self) -> Hand:
-        """Turn cards to the end of the hand, with no more bets from people."""
+        """Turn cards to the end of the hand, with no more bets from people, and return the hand."""
         hand = self._hand_in_play()
         with self._move("finish"):
             while not hand.over:
@@ -222,9 +243,11 @@ class Game:
         return hand
 
     def play(self, hands: int = 1, strategy: Strategy | str | None = None) -> int:
-        """Play that many hands, one in play included, with people betting by `strategy`.
+        """Play that many hands, and return the number that were played.
 
-        It stops early when no more can be dealt or bet on, and returns how many were played.
+        A hand that is in play counts as the first. People bet by `strategy`, or not at all if there
+        is none. Play stops early when a tournament is won, when nobody can afford a bet, or when
+        the history is full.
         """
         hands = whole(hands, "The number of hands", 1, MOST_HANDS)
         plan = Plan(strategy) if strategy else None

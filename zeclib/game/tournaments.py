@@ -17,7 +17,11 @@ MOST_TOURNAMENTS = 100_000
 
 @dataclass(frozen=True, repr=False)
 class Tournaments:
-    """Each simulated tournament's winner and number of hands. An unfinished one has no winner."""
+    """What `simulate_tournaments` returns.
+
+    `names` are those of the seats. `winners` has the name of each tournament's winner, or `None`
+    for one that was unfinished, and `lengths` has its number of hands.
+    """
 
     names: tuple[str, ...]
     winners: tuple[str | None, ...]
@@ -25,7 +29,7 @@ class Tournaments:
 
     @property
     def wins(self) -> dict[str, int]:
-        """The number of tournaments that each seat won."""
+        """A dictionary of the number of tournaments that each seat won."""
         counts = Counter(self.winners)
         return {name: counts[name] for name in self.names}
 
@@ -51,7 +55,21 @@ def simulate_tournaments(
     limits: Limits = USUAL_LIMITS,
     seed: int | str | None = None,
 ) -> Tournaments:
-    """Play a tournament `times` times, giving up on one that reaches `most_hands`."""
+    """Play a tournament of computer players many times, and return the `Tournaments`.
+
+    - `rules`, `seats`, `banker`, `limits` and `seed` are as for a `Game`. Every seat needs a
+      strategy.
+    - `times` is the number of tournaments, up to 100,000.
+    - `most_hands` is the number of hands after which a tournament is left unfinished. It may be up
+      to 30,000.
+
+    >>> from zeclib import ZECCHINETTA, Seat
+    >>> from zeclib.game import simulate_tournaments
+    >>> seats = [Seat("North", 3, "every_card"), Seat("South", 3, "first_card")]
+    >>> runs = simulate_tournaments(ZECCHINETTA, seats, times=50, most_hands=500, seed=1)
+    >>> sum(runs.wins.values()) + runs.unfinished
+    50
+    """
     seats = Game(rules, seats, tournament=True, limits=limits, banker=banker).seats
     if people := [seat.name for seat in seats if seat.strategy is None]:
         raise RuleError(f"Every seat needs a strategy to be simulated, and {people[0]} has none.")

@@ -21,10 +21,11 @@ Moves = dict[State, dict[State, Rational]]
 
 @dataclass(frozen=True, repr=False)
 class Absorption:
-    """A chain, solved from its `start`.
+    """A Markov chain that has been solved from its `start`.
 
-    `moves` leads from each state that can be reached to the chances of the next, and is empty for
-    an absorbing one. `visits` is the mean number of steps taken from each of the other states.
+    - `moves` maps each state that can be reached to the chances of the next states. These are empty
+      for an absorbing state.
+    - `visits` maps each of the other states to the mean number of steps that are taken from it.
     """
 
     start: State
@@ -33,7 +34,7 @@ class Absorption:
 
     @property
     def ends(self) -> dict[State, Rational]:
-        """The chance of ending in each absorbing state."""
+        """A dictionary of the chance of ending in each absorbing state."""
         arrivals = self.step(self.visits)
         return {
             state: arrivals.get(state, Rational(1))  # only the start is reached by no move
@@ -47,7 +48,10 @@ class Absorption:
         return sum(self.visits.values(), Rational(0))
 
     def step(self, chances: Mapping[State, Rational]) -> dict[State, Rational]:
-        """The chance of each state one step later. What has been absorbed stays where it is."""
+        """Return the chance of each state one step after it had those `chances`.
+
+        What has been absorbed stays where it is.
+        """
         later: dict[State, Rational] = defaultdict(int)
         for state, chance in chances.items():
             for to, share in (self.moves[state] or {state: 1}).items():

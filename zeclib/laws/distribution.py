@@ -29,11 +29,41 @@ from zeclib.text.numbers import both_ways, compact_both_ways, decimal, is_short
 
 
 class Distribution(Mapping[Value, Rational]):
-    """Maps each possible value to its exact probability, and any other value to 0.
+    """An exact probability distribution, or *law*.
 
-    Build one from probabilities that add up to 1, `Distribution({1: "8/19", -1: "11/19"})`, or from
-    whole numbers of equally likely ways, `Distribution({1: 8, -1: 11})`. `name` heads its table.
-    If the values are tuples it is a joint law, and `name` may be a tuple that names their parts.
+    It maps each possible value to its probability as a sympy `Rational`, and any other value to 0.
+    It cannot be changed. It displays as a table, in which more than 40 values are grouped.
+
+    - `chances` maps values to probabilities that add up to exactly 1, or to whole numbers of
+      equally likely ways. A value is a number, `True` or `False`, a word, or a tuple of those. A
+      number may be text such as `"8/19"`, and a float is read as docs/analysis.md#floats describes.
+    - `name` heads the table.
+
+    Where a method takes an `event`, that is a test such as `lambda net: net > 0`, a set of values,
+    or one value.
+
+    >>> from zeclib import Distribution
+    >>> bet = Distribution({1: "8/19", -1: "11/19"})
+    >>> bet == Distribution({1: 8, -1: 11}), bet[1], bet[5], bet.mean
+    (True, 8/19, 0, -3/19)
+    >>> round(float(bet.sum_of(10).probability(lambda total: total > 0)), 3)
+    0.204
+
+    If the values are tuples, it is a **joint law**. A part of the tuple goes by its place from 0,
+    or by its name. `exact` names each part after its fact or function. To name your own, give a
+    tuple as the `name`.
+
+    >>> from zeclib import ZECCHINETTA, exact
+    >>> joint = exact(ZECCHINETTA, "opening_cards", of=("bets_won", "swept"))
+    >>> joint[0, True], joint.marginal("bets_won").mean, joint.covariance
+    (3/19, 16/19, -48/361)
+    >>> joint.two_way()
+    Probability: bets won down the side, swept across
+    Bets won  False  True  Total
+           0  16/57  3/19  25/57
+           1  16/57     0  16/57
+           2  16/57     0  16/57
+       Total  16/19  3/19      1
     """
 
     source = ""  # sentences that say what `exact` was asked, which are shown under the table
@@ -83,27 +113,27 @@ class Distribution(Mapping[Value, Rational]):
 
     @cached_property
     def variance(self) -> Rational:
-        """The exact variance: the mean of the squared distance from the mean."""
+        """The exact variance, which is the mean of the squared distance from the mean."""
         return self._moment(2, "A variance") - self.mean**2
 
     @property
     def standard_deviation(self) -> float:
-        """The square root of the variance."""
+        """The square root of the variance, as a float."""
         return as_float(root(read_value(self.variance)), "The standard deviation")
 
     def probability(self, event: object) -> Rational:
-        """The chance of an event: a test such as `lambda net: net > 0`, or a set of values."""
+        """Return the exact chance of an event."""
         happens = read_event(event, self)
         return Rational(sum(w for value, w in self._weights.items() if happens(value)), self._total)
 
     def cdf(self, value: object) -> Rational:
-        """The chance of that value or less."""
+        """Return the exact chance of that value or less."""
         require_numbers(self, "cdf")
         most = read_number(value, "The value")
         return self.probability(lambda other: other <= most)
 
     def quantile(self, probability: object) -> Value:
-        """The least value whose `cdf` reaches that probability."""
+        """Return the least value whose `cdf` reaches that probability."""
         require_numbers(self, "A quantile")
         share = read_number(probability, "A probability")
         if not 0 <= share <= 1:
@@ -114,7 +144,7 @@ class Distribution(Mapping[Value, Rational]):
     # New distributions from this one
 
     def given(self, event: object) -> "Distribution":
-        """The distribution once the event is known to have happened."""
+        """Return the law once the event is known to have happened. It must be able to happen."""
         happens = read_event(event, self)
         weights = {value: weight for value, weight in self._weights.items() if happens(value)}
         if not weights:
@@ -122,7 +152,7 @@ class Distribution(Mapping[Value, Rational]):
         return self._like(weights, self._names or self.name)
 
     def map(self, function: Callable[[Value], object], name: Name = "value") -> "Distribution":
-        """The distribution of a function of the value."""
+        """Return the law of `function(value)`, with `name` to head its table."""
         if not callable(function):
             raise RuleError(f"map needs a function such as lambda net: -net, not {function!r:.40}.")
         weights: dict[Value, int] = defaultdict(int)
@@ -136,7 +166,11 @@ class Distribution(Mapping[Value, Rational]):
         return law
 
     def plus(self, other: "Distribution") -> "Distribution":
-        """The distribution of this value plus an independent one from `other`."""
+        """Return the law of this value plus an independent one from the law `other`.
+
+        A sum is refused if it would have more than 200,000 values, fill more than 100 MB, or take
+        more than a few seconds.
+        """
         if not isinstance(other, Distribution):
             raise RuleError(
                 f"plus adds another Distribution, not {other!r:.40}. To add a number, use map."
@@ -145,7 +179,11 @@ class Distribution(Mapping[Value, Rational]):
         return Distribution(sums.add(self._weights, other._weights), "total")
 
     def sum_of(self, copies: int) -> "Distribution":
-        """The distribution of the total of that many independent copies."""
+        """Return the law of the total of that many independent copies, within the limits of `plus`.
+
+        A sum of hundreds of hands can give fractions longer than the 4,300 digits that Python will
+        print. Show those with `float`.
+        """
         require_numbers(self, "A sum")
         copies = whole(copies, "The number of copies", 0)
         return Distribution(sums.add_copies(self._weights, copies), f"total of {copies:,}")
@@ -153,7 +191,7 @@ class Distribution(Mapping[Value, Rational]):
     # Joint laws, whose values are tuples
 
     def marginal(self, *parts: str | int) -> "Distribution":
-        """The distribution of one part, by name or by place from 0; or the joint law of several."""
+        """Return the law of one part of a joint law, or the joint law of several parts."""
         return self.map(*joint.pick(self._names, self, parts))
 
     @property
@@ -163,11 +201,20 @@ class Distribution(Mapping[Value, Rational]):
         return self.map(prod).mean - self.marginal(0).mean * self.marginal(1).mean
 
     def two_way(self) -> Listing:
-        """A table of pairs, with the first part down the side, the second across, and totals."""
+        """Return a table of a law of pairs, with totals.
+
+        The first part goes down the side and the second goes across. Past 24 rows or 12 columns the
+        values are grouped. The table displays itself, and has `html()`. A law of more than 40 pairs
+        displays as this table.
+        """
         return two_way.of_chances(self._names, self._weights)
 
     def columns(self) -> dict[str, list[Any]]:
-        """Each part and the probability, with fractions as floats: `DataFrame(law.columns())`."""
+        """Return a dictionary of columns for `pandas.DataFrame`, with a row for each value.
+
+        There is a column for each part, and one for the `probability`. Fractions become floats.
+        zeclib does not install pandas.
+        """
         columns = joint.columns(self._names, self.name, list(self))
         return columns | {joint.unused("probability", columns): list(self._floats().values())}
 

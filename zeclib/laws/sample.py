@@ -44,11 +44,21 @@ class _Counts(dict[Value, int]):
 
 
 class Sample:
-    """Results from `simulate`, or from a list of your own: `Sample([2, 0, -2, 2])`.
+    """Results in the order in which they came, from `simulate` or from a list of your own.
 
-    It can be measured, indexed, sliced and looped over like a list. numpy sees it as floats.
-    `name` heads its table, and `source` says whether it was "Simulated" or "Seen". If the results
-    are tuples, `name` may be a tuple that names their parts.
+    It can be measured with `len`, indexed, sliced and looped over like a list, and numpy sees it as
+    floats. It displays as a table of counts.
+
+    - `results` are from 1 to 20 million values, of the kinds that a `Distribution` can have.
+    - `name` heads the table. If the results are tuples, it may be a tuple that names their parts.
+
+    Its `source` is "Simulated" if it came from `simulate`, and otherwise "Seen". Where a method
+    takes an `event`, that is a test such as `lambda net: net > 0`, a set of values, or one value.
+
+    >>> from zeclib import Sample
+    >>> nets = Sample([2, 0, -2, 2])
+    >>> nets.mean, nets.counts[2], nets.share(lambda net: net >= 0)
+    (0.5, 2, 0.75)
     """
 
     def __init__(self, results: Iterable[object], name: Name = "value") -> None:
@@ -105,12 +115,12 @@ class Sample:
 
     @cached_property
     def values(self) -> tuple[Value, ...]:
-        """Every result, exactly and in order."""
+        """A tuple of every result, exactly and in order."""
         return tuple(self)
 
     @cached_property
     def counts(self) -> Mapping[Value, int]:
-        """How often each value came up."""
+        """A mapping from each value to how often it came up, which is 0 for one that never did."""
         times = np.zeros(len(self._outcomes), np.int64)
         for start in range(0, len(self), _COUNTED_AT_ONCE):
             some = self._order[start : start + _COUNTED_AT_ONCE].astype(np.intp)
@@ -120,18 +130,18 @@ class Sample:
 
     @property
     def mean(self) -> float:
-        """The mean of the results. For results that are True or False it is the share of True."""
+        """The mean of the results, as a float. For `True` and `False` it is the share of `True`."""
         require_numbers(self.counts, "A mean")
         return as_float(rough_mean(self.counts), "The mean")
 
     @property
     def variance(self) -> float:
-        """The estimate of the true variance, which divides by one less than the count."""
+        """The estimate of the true variance, which divides by n − 1. It needs two results."""
         return as_float(self._variance(), "The variance")
 
     @property
     def standard_deviation(self) -> float:
-        """The standard deviation of the results, with n - 1 underneath."""
+        """The square root of that estimate of the variance."""
         return as_float(root(self._variance()), "The standard deviation")
 
     def _variance(self) -> Fraction:
@@ -141,16 +151,19 @@ class Sample:
         return Spread(self.counts).squares / (len(self) - 1)
 
     def count(self, event: object) -> int:
-        """How often an event happened: a test such as `lambda net: net > 0`, or a set of values."""
+        """Return the number of results in which an event happened."""
         happens = read_event(event, self.counts)
         return sum(times for value, times in self.counts.items() if happens(value))
 
     def share(self, event: object) -> float:
-        """The relative frequency of an event."""
+        """Return the share of the results in which an event happened: its relative frequency."""
         return self.count(event) / len(self)
 
     def marginal(self, *parts: str | int) -> Self:
-        """One part of each tuple, by name or by place from 0, or several. The order is kept."""
+        """Return a sample of one part of each tuple, or of several parts, in the same order.
+
+        A part goes by its name, or by its place from 0.
+        """
         return self._map(*joint.pick(self._names, self._outcomes, parts))
 
     def _map(self, function: Callable[[Value], Value], name: Name) -> Self:
@@ -161,7 +174,7 @@ class Sample:
 
     @property
     def covariance(self) -> float:
-        """The estimate for the two parts of a pair, which divides by one less than the count."""
+        """The estimate of the covariance of the two parts of a pair, which divides by n − 1."""
         joint.require_pairs_of_numbers(self.counts)
         if len(self) < 2:
             raise RuleError("One result has no spread. A covariance needs at least two.")
@@ -169,11 +182,14 @@ class Sample:
         return as_float(first.products(second, self.counts) / (len(self) - 1), "The covariance")
 
     def two_way(self) -> Listing:
-        """Counts of pairs, with the first part down the side, the second across, and totals."""
+        """Return a table of the counts of pairs, laid out as a `Distribution` lays out its own."""
         return two_way.of_counts(self._names, self.counts, self.source)
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """Each part in order, with fractions as floats: `DataFrame(sample.columns())`."""
+        """Return a dictionary of columns for `pandas.DataFrame`, with a row for each result.
+
+        There is a column for each part, and fractions become floats.
+        """
         return {
             name: np.array(column, None if len(set(map(type, column))) == 1 else object)[
                 self._order

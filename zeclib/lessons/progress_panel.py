@@ -35,7 +35,10 @@ _ONLY_SEEN = (
 
 
 def progress_report(lesson: str | int | None = None) -> Host:
-    """Progress through the course, or through one lesson, with buttons to download and load it."""
+    """Return a panel of the learner's progress, with buttons to download it and to load it.
+
+    It covers the whole course, or the one `lesson` whose number or name is given.
+    """
     return Host(ProgressReport(None if lesson is None else bank.lesson(lesson)))
 
 

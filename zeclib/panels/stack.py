@@ -17,7 +17,7 @@ class Stack(VBox):  # type: ignore[misc]
 
 
 def stacked(title: str, *widgets: Widget) -> Stack:
-    """A VBox of those widgets. A stored notebook shows the title in its place."""
+    """Return plain ipywidgets in a `VBox`, with a `title` to show until the cell is run."""
     stack = Stack(widgets)
     stack.static = f"**{title}**"
     return stack

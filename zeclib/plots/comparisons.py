@@ -36,10 +36,23 @@ def distribution(
     claimed: bool = False,
     title: str = "",
 ) -> Picture:
-    """Bars for exact probabilities and diamonds for the shares seen. Either may be left out.
+    """Draw exact probabilities as bars, and the shares that were seen as diamonds.
 
-    `simulated` is a Sample, a list of results, or a count for each value. For results that were
-    really played, say so: `source="Our class"`.
+    - `exact` maps each value to its probability.
+    - `simulated` is a `Sample`, a list of results, or a count for each value. Either this or
+      `exact` may be left out.
+    - `label` names the values.
+    - `source` names the results in the key. If they were really played, say so, as in
+      `source="Our class"`.
+    - `claimed=True` labels the probabilities "claimed", as suits ones that may be wrong.
+
+    There may be up to 5,000 numbers or 20 names. With more than 40 values, tails that are lower
+    than a thousandth of the peak are cut off, and the axis says how far they reach.
+
+    >>> from zeclib import plots
+    >>> picture = plots.distribution({-1: "11/19", 1: "8/19"}, [1, -1, -1, 1, -1], label="Gain")
+    >>> print(picture.alt.partition(". ")[2])
+    −1: exact 0.579, seen 0.6; 1: exact 0.421, seen 0.4.
     """
     if exact is None and simulated is None:
         raise Refusal("Give exact probabilities, simulated results, or both.")
@@ -109,7 +122,12 @@ def estimate(
     claimed: bool = False,
     title: str = "",
 ) -> Picture:
-    """One estimate with its interval (low, high), beside the exact value if there is one."""
+    """Draw one estimate and its interval on a number line.
+
+    - `value` is the estimate, and `label` says what it is of.
+    - `interval` is a pair `(low, high)`, and `level` is its confidence level, for the key.
+    - `exact` is the exact value, to be drawn beside them. `claimed=True` labels it "claimed".
+    """
     point = _drawable(value, "The estimate")
     ends = [_drawable(end, "An end of the interval") for end in data.listed(interval, "The ends")]
     if len(ends) != 2 or ends[0] > ends[1]:

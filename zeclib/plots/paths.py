@@ -27,10 +27,19 @@ def convergence(
     claimed: bool = False,
     title: str = "",
 ) -> Picture:
-    """The running mean of the results, in a funnel of 1.96 standard errors about the exact mean.
+    """Draw the running mean of some results, in a funnel about the exact mean.
 
-    Results that are all True or False (1 or 0) give a running share. For other results, pass the
-    exact `variance` of one result; without it, the funnel uses the variance of those seen.
+    - `results` are up to 10 million numbers. Results that are all `True` or `False`, or 1 or 0,
+      give a running share.
+    - `exact` is the exact mean, and without it there is no funnel. `claimed=True` labels it
+      "claimed".
+    - `variance` is the exact variance of one result. A share needs none. For other results it is
+      estimated if it is left out, and the key says so.
+    - `label` names the upright axis, and `unit` is the word for what gives one result.
+
+    The funnel is the exact mean ± 1.96 standard errors. That is the normal approximation, so the
+    key's "about 95% of runs" is rough for the first few results and for rare events. It holds at
+    each number of hands separately, so a long run is likely to step outside somewhere.
     """
     values = data.series(results, "The results")
     count = len(values)
@@ -96,10 +105,13 @@ def bankrolls(
     unit: str = "hand",
     title: str = "",
 ) -> Picture:
-    """Chips held, hand by hand. Each path starts with the chips held before the first hand.
+    """Draw the chips that are held, hand by hand.
 
-    `paths` is a list of paths, or a dictionary of them by name. `expected` is the expected gain
-    in one hand, and adds a straight line from the mean start.
+    - `paths` is a list of paths, each of which starts with the chips held before the first hand.
+      There may be 500, with a million points in all. A dictionary of up to six paths names them in
+      the key.
+    - `expected` is the expected gain in one hand. It adds a straight line from the mean start.
+    - `label` names the upright axis, and `unit` is the word for one step.
     """
     names = [str(name) for name in paths] if isinstance(paths, Mapping) else []
     given = data.listed(

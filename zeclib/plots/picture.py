@@ -34,7 +34,16 @@ _LABEL_THE_IMAGE = Markup(
 
 @dataclass(frozen=True, repr=False)
 class Picture:
-    """An image and its text alternative. `png` is None where matplotlib is not installed."""
+    """An image and its text alternative.
+
+    - `alt` is the text alternative, which is written from the data.
+    - `png` is the image's bytes. It is 1,440 pixels wide, and is shown at 720. Where matplotlib is
+      not installed it is `None`, and the picture shows its words and a line that says why.
+
+    In a notebook a picture is two outputs: the image, and "The picture in words", which opens to
+    show the text alternative. JupyterLab ignores an image's own alt, so the second output also sets
+    it, once the cell is run or the notebook is trusted.
+    """
 
     alt: str
     png: bytes | None
@@ -43,7 +52,11 @@ class Picture:
         return self.alt if self.png else f"{self.alt}\n{_WHY_WORDS}"
 
     def html(self) -> str:
-        """The picture as HTML, for a widget or a page. In a cell it displays itself."""
+        """Return an `<img>` with its `alt`, for a widget or a page.
+
+        Keep this out of a notebook's stored outputs. nbval skips a plain image, but would compare
+        the bytes of one inside HTML.
+        """
         if self.png is None:
             return str(html(h.p(".zl-picture")[self.alt, h.br, h.em[_WHY_WORDS]]))
         source = f"data:image/png;base64,{b64encode(self.png).decode()}"
@@ -84,10 +97,16 @@ def drawn(draw: Callable[[Axes], None], alt: str, title: str, height: float = HE
 
 @contextmanager
 def figure(alt: str, *, height: float = HEIGHT) -> Iterator[Axes]:
-    """Draw a picture of your own on matplotlib axes. It is shown when the block ends.
+    """Give a `with` block matplotlib axes in the same style, and show the picture when it ends.
 
-    with plots.figure("Two bars: a bet wins 8 times in 19 and loses 11.") as ax:
-        ax.bar(["win", "lose"], [8, 11])
+    `alt` is the text alternative, and `height` is in inches, from 1 to 20. Draw with the axes' own
+    methods, since `pyplot` does not know them. Where matplotlib is not installed, the block runs
+    with axes that draw nothing, and its own errors still show.
+
+    >>> from zeclib import plots
+    >>> with plots.figure("An opening bet wins 8 times in 19 and loses 11.") as ax:
+    ...     bars = ax.bar(["win", "lose"], [8, 11])
+    An opening bet wins 8 times in 19 and loses 11.
     """
     if not isinstance(alt, str) or not alt.strip():
         raise Refusal(

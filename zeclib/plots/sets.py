@@ -27,10 +27,20 @@ def venn(
     shade: Callable[..., object] | None = None,
     title: str = "",
 ) -> Picture:
-    """Two or three events, with a count or a probability in each region. Areas are not to scale.
+    """Draw a Venn diagram of two or three events. Its areas are not to scale.
 
-    In `regions`, the key (True, False) means in the first event and not in the second. An amount
-    of "?" is left for the reader. `shade` picks regions to hatch: lambda a, b: a or b.
+    - `names` are the names of the events.
+    - `regions` maps each region to a count or a probability. The key `(True, False)` is the region
+      inside the first event and outside the second. Text such as `"3/39"` is shown uncancelled, and
+      `"?"` leaves a gap for the reader.
+    - `shade` picks the regions to hatch, as `lambda a, b: a or b` does.
+
+    >>> from collections import Counter
+    >>> from zeclib import Deck, plots
+    >>> regions = Counter((card.rank > 7, card.suit == "coppe") for card in Deck().cards)
+    >>> picture = plots.venn(["Figure", "Coppe"], regions, shade=lambda a, b: a and b)
+    >>> print(picture.alt.partition(". ")[2])
+    Figure and Coppe: 3, shaded; Figure only: 9; Coppe only: 7; Outside: 21.
     """
     events = [str(name) for name in data.listed(names, "The names of the events")]
     if len(events) not in _CENTRES:

@@ -27,9 +27,15 @@ def grid(
     column_label: str = "Second",
     title: str = "",
 ) -> Picture:
-    """A square for each pair of outcomes, dotted where `event(row, column)` is true.
+    """Draw a sample space with a square for each pair of outcomes, and count an event in it.
 
-    Squares where `possible(row, column)` is false, such as one card drawn twice, are crossed out.
+    - `rows` and `columns` each list up to 60 outcomes, and `row_label` and `column_label` name
+      them.
+    - `event(row, column)` is true for the squares to mark, and `label` names the event.
+    - `possible(row, column)` is false for the squares to cross out, such as one card drawn twice.
+
+    >>> from zeclib import plots
+    >>> picture = plots.grid(range(1, 7), range(1, 7), lambda a, b: a + b == 7, label="Total 7")
     """
     down = data.listed(rows, "The rows", _MOST_IN_GRID)
     across = data.listed(columns, "The columns", _MOST_IN_GRID)
@@ -95,9 +101,16 @@ def two_way(
     column_label: str = "",
     title: str = "",
 ) -> Picture:
-    """Counts or probabilities from {row: {column: amount}}, with their totals.
+    """Draw a two-way table of counts or probabilities, with its totals.
 
-    `given` names a row or a column to frame: all that is left once it is known to have happened.
+    - `table` maps each of up to 12 rows to a dictionary of the amounts in up to 5 columns.
+      `row_label` and `column_label` name the two sides.
+    - `given` names a row or a column to frame, as all that is left once it is known to have
+      happened.
+
+    >>> from zeclib import plots
+    >>> bet = {"match": {"win": 0, "lose": 3}, "no match": {"win": 8, "lose": 8}}
+    >>> picture = plots.two_way(bet, given="lose")
     """
     rows = list(data.mapping(table, "The table", _EXAMPLE))
     lines = [data.mapping(table[row], f"The row {row!r}", '{"win": 8}') for row in rows]

@@ -43,10 +43,18 @@ def tree(
     highlight: str | Iterable[str | tuple[str, ...]] = (),
     title: str = "",
 ) -> Picture:
-    """A tree from {name: probability} or, to branch again, {name: (probability, {...})}.
+    """Draw a probability tree of up to 4 stages and 27 paths, with the product along each path.
 
-    A probability given as text, such as "3/39", is shown uncancelled; "?" is left for the reader.
-    `stages` are headings. `highlight` picks ends, by name or by their whole path as a tuple.
+    - `branches` maps each name to its probability or, to branch again, to a pair of its probability
+      and more branches. Text such as `"3/39"` is shown uncancelled, and `"?"` leaves a gap for the
+      reader.
+    - `stages` has a heading for each stage.
+    - `highlight` picks out one end or a list of ends, each by its name or by its whole path as a
+      tuple.
+
+    >>> from zeclib import plots
+    >>> deal = {"pair": "3/39", "no pair": ("36/39", {"match": "6/38", "no match": "?"})}
+    >>> picture = plots.tree(deal, stages=["Second card", "Banker's card"], highlight="match")
     """
     root = _Node((), "", Fraction(1))
     _grow(root, branches, count())

@@ -19,7 +19,7 @@ _homes: dict[str, str] = {}
 
 
 def lessons(folder: Path | None = None) -> list[Lesson]:
-    """Every lesson, in the order of the course.
+    """Return every lesson, in the order of the course.
 
     The teacher's files are those of the working folder, unless another `folder` of them is given.
     """
@@ -58,7 +58,10 @@ def first_released_lessons_where(named: Callable[[str], bool]) -> list[Lesson]:
 
 
 def lesson(name: str | int) -> Lesson:
-    """A lesson by its number, or by its file's name."""
+    """Return a lesson by its number, or by the name of its question file.
+
+    It has a `name`, a `title`, and its `questions` by slug. An unknown lesson is refused.
+    """
     files = _lesson_files()
     wanted = str(name).removesuffix(".toml")
     for path in files:
@@ -69,7 +72,7 @@ def lesson(name: str | int) -> Lesson:
 
 
 def skills() -> dict[str, Skill]:
-    """Every skill by its slug, in the order of the course."""
+    """Return a dictionary of every skill by its slug, in the order of the course."""
     return {skill.slug: skill for each in lessons() for skill in each.skills}
 
 
@@ -83,7 +86,7 @@ def fingerprint() -> str:
 
 
 def question(slug: str) -> Question:
-    """The question with that slug, as its file stands now. An unknown slug is refused."""
+    """Return the question with that slug, as its file stands now. An unknown slug is refused."""
     found = find(slug)
     if isinstance(found, Note):
         raise UnknownQuestion(f'{slug} is a note, not a question. Show it with reveal("{slug}").')

@@ -27,7 +27,15 @@ MEND_THAT_FIRST = "This follows from your earlier answer, which is not right yet
 
 @dataclass(frozen=True)
 class Mark:
-    """What one answer deserves. docs/questions.md explains each status."""
+    """What one answer deserves. A kind of question makes one as `Mark(status, reply)`.
+
+    - `status` is `"right"`, `"rounded"`, `"carried"`, `"wrong"`, `"kept"`, `"unreadable"` or
+      `"blank"`. docs/questions.md explains each.
+    - `reply` is Markdown for the learner, and `misconception` names the slip, if it is a known one.
+    - `value` is what the answer comes to, and `read_as` is TeX that shows how it was read.
+    - For a diagram, `cells` has the status of each cell, and `share` is the fraction of them that
+      are right or carried. Other kinds have a `share` of `None`.
+    """
 
     status: Status
     reply: str = ""  # Markdown; the answer's own characters in it are escaped
@@ -51,7 +59,16 @@ class Mark:
 
 
 def mark(variant: Variant, answers: Mapping[str, str] | str) -> dict[str, Mark]:
-    """A mark for each part, by name. Text alone is the answer to the last, or only, part."""
+    """Mark the answers to a `Variant`, and return a `Mark` for each part by its name.
+
+    `answers` maps the name of each part to the text that was typed. Text alone is the answer to the
+    last part, or the only one. No code is run, and nothing is saved.
+
+    >>> from zeclib.questions import Variant, mark, question
+    >>> marks = mark(Variant(question("sweep-steps")), {"unseen": "40", "matches": "6"})
+    >>> [each.status for each in marks.values()], marks["unseen"].misconception
+    (['wrong', 'right', 'blank'], 'Forgetting that the pack shrinks')
+    """
     if isinstance(answers, str):
         answers = {variant.question.part().name: answers}
     marks: dict[str, Mark] = {}

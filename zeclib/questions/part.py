@@ -51,7 +51,10 @@ class Wrong:
 
 @dataclass(frozen=True, kw_only=True)
 class Part:
-    """The base of every kind of question. A subclass reads its fields, draws its box and marks."""
+    """The base of every kind of question. A subclass reads its fields, draws its box and marks.
+
+    Its `kind` is the name that question files use. docs/authoring.md has a whole example.
+    """
 
     kind: ClassVar[str]  # as a question file names it
     in_words: ClassVar[bool] = False  # it is kept for a teacher to mark
@@ -76,7 +79,7 @@ class Part:
 
     @classmethod
     def read(cls, fields: Fields, predict: bool) -> dict[str, Any]:
-        """Read this kind's own fields from its table in a question file."""
+        """Return this kind's own attributes, read from its `fields` in a question file."""
         return {}
 
     @property
@@ -144,7 +147,10 @@ class Part:
         return "\n".join(f"{at}: {text}" for at, text in zip(self.cells, texts, strict=True))
 
     def box(self, variant: Variant, name: str, answer: str, reason: str, buttons: Node) -> Node:
-        """Controls named as `boxes` says, and the reason's if it takes one."""
+        """Return the HTML of the answer's controls, and of the reason's if it takes one.
+
+        The controls are named as `boxes(name, answer)` says.
+        """
         raise NotImplementedError
 
     def marked_box(
@@ -194,7 +200,10 @@ class Part:
     # Marking
 
     def mark(self, variant: Variant, answer: str, earlier: Mapping[str, Mark]) -> Mark:
-        """What a saved answer that is not blank deserves. No code is run."""
+        """Return the `Mark` for a saved answer that is not blank. No code is run.
+
+        `earlier` has the marks of the earlier steps, by name.
+        """
         return Mark("kept")
 
     def attempt(self, variant: Variant, given: object, earlier: Mapping[str, Mark]) -> Mark:
@@ -208,7 +217,7 @@ class Part:
     # Printing
 
     def room(self, variant: Variant, typeset: Typeset) -> Node:
-        """The room in which the learner writes on a worksheet."""
+        """Return the HTML of the room in which the learner writes on a worksheet."""
         raise NotImplementedError
 
     def diagram(self, variant: Variant, filled: bool = False) -> Node:
@@ -220,7 +229,7 @@ class Part:
         return self
 
     def key(self, variant: Variant) -> str:
-        """The right answer in Markdown. Words and code have only the solution."""
+        """Return the right answer in Markdown. Words and code have only the solution."""
         if self.is_unwieldy(variant):
             value = variant.numbers[self.name]
             size = Fraction(value) if value.is_Rational else float(value)

@@ -21,7 +21,7 @@ _CURES = {
 
 
 def proofread(lesson: str | int | None = None) -> list[str]:
-    """A sentence for each mistake in that lesson's file, or in all of them."""
+    """Return a sentence for each mistake in that lesson's question file, or in all the files."""
     every = bank.question_files()
     return mistakes_in(every if lesson is None else [bank.lesson(lesson)], every)
 

@@ -39,9 +39,11 @@ class Evaluate(Protocol):
 
 
 class Variant:
-    """A question with one set of its numbers filled in: by default, the set that the lesson shows.
+    """A `question` with one set of its numbers filled in.
 
-    No box asks for more than `most_figures`, so that an answer is marked as it was asked for.
+    `values` gives the text of each of its parameters. Left out, they are those that the lesson
+    shows. No box asks for more significant figures than `most_figures`, so that an answer is marked
+    as it was asked for.
     """
 
     def __init__(
@@ -55,7 +57,10 @@ class Variant:
 
     @classmethod
     def chosen_for(cls, question: Question, key: str) -> Self:
-        """Always the same variant for one key, and not the lesson's if there is another."""
+        """Return a variant that is always the same for one `key`.
+
+        It is not the one that the lesson shows, if there is another.
+        """
         others = question.variants[1:] or question.variants
         digest = sha256(f"{question.slug}\n{key}".encode(errors="replace")).digest()
         return cls(question, others[int.from_bytes(digest) % len(others)])
@@ -106,7 +111,7 @@ class Variant:
         return self.question.picture.picture(self) if self.question.picture else None
 
     def answer(self, part: "Part") -> str:
-        """The right answer in Markdown, for a key. Words and code have only the solution."""
+        """Return a part's right answer in Markdown, for a key. Words and code have none."""
         return part.key(self)
 
     @property
@@ -116,7 +121,7 @@ class Variant:
         return self.fill(self.question.solution) + f"\n\n```\n{code}\n```" * bool(code)
 
     def fill(self, text: str) -> str:
-        """Markdown with each <<expression>> worked out, as TeX where it stands inside maths."""
+        """Return Markdown with each `<<expression>>` worked out, as TeX if it is inside maths."""
         pieces = _MATHS.split(_COUNTED.sub(self._agreeing, text))
         pieces[::2] = [PLACEHOLDER.sub(self._in_prose, piece) for piece in pieces[::2]]
         pieces[1::2] = [PLACEHOLDER.sub(self._in_maths, piece) for piece in pieces[1::2]]

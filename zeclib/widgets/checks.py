@@ -32,11 +32,17 @@ Deal = Callable[..., Iterable[object]]
 def with_answer(
     slug: str, show: Show, title: str, step: str | None = None, *, deal: Deal | None = None
 ) -> Host:
-    """What `show(answer)` returns for the learner's latest answer, right or wrong.
+    """Return a panel that shows `show(answer)` for the learner's latest answer, right or wrong.
 
-    With `deal`, it is `show(answer, results)`. `deal(seed)` returns one run of simulated results,
-    and a button pools another run with them. If the two functions also take the question's
-    parameters between them, the panel follows the learner to other numbers.
+    - `slug` names the question, and `step` names one of its steps.
+    - `show` is given the answer as a sympy value, and a right rounding as the exact value. What it
+      may return is the same as for `after`.
+    - `title` heads the panel.
+    - `deal(seed)` returns one run of simulated results. With it the call is
+      `show(answer, results)`, and a button pools another run with the results.
+
+    If the two functions also take the question's parameters between them, the panel follows the
+    learner to other numbers.
     """
 
     def make() -> WithAnswer:

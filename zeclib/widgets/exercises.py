@@ -42,7 +42,13 @@ _CHANGED = "You have changed this since."
 
 
 def exercise(slug: str, answer: object = None) -> Host:
-    """The question of that name. Give `answer`, a value or a function, to check it from code."""
+    """Return the panel that asks the question with that `slug`.
+
+    Give an `answer`, which is a value or a function, to check it from code. The panel's
+    `check(answer, step=None, reason="")` does the same, and both save the answer in the learner's
+    progress. If the question's file has a mistake, the panel shows it, and the rest of the lesson
+    still runs.
+    """
 
     def make() -> Exercise:
         panel = Exercise(bank.for_lesson(slug))

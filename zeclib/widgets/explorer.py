@@ -14,10 +14,14 @@ from zeclib.widgets.showing import outcome
 
 
 def explore(show: Callable[..., object], title: str, *, again: str = "", **controls: Any) -> Host:
-    """What `show(**settings)` returns, redrawn as the learner changes the settings.
+    """Return a panel that shows `show(**settings)`, and redraws it as the settings change.
 
-    Each control is `(label, values)` or `(label, values, start)`. Numbers make a slider, words a
-    menu, and `(label, False)` a tick box. `again` labels a button that calls `show` once more.
+    - `show` returns the same kinds of thing as it does for `after`.
+    - `title` heads the panel, and the settings are kept under it.
+    - `again` labels a button that calls `show` once more.
+    - Each of the `controls` is `(label, values)` or `(label, values, start)`, as in
+      `ranks=("Ranks", range(3, 14), 10)`. Numbers make a slider, words make a menu, and
+      `(label, False)` makes a tick box.
     """
     made = {name: _control(*given) for name, given in controls.items()}
     return Host(Explorer(show, title, again, made))

@@ -23,7 +23,11 @@ from zeclib.widgets.showing import outcome
 
 
 def reveal(slug: str) -> Host:
-    """A note from the bank, or a prediction beside its answer, once its `after` is finished."""
+    """Return a panel that shows a note from a question file, or a prediction beside its answer.
+
+    `slug` names the note or the prediction. The panel opens once the questions in its `after` field
+    are finished, or when the learner asks to see it.
+    """
 
     def make() -> Gate:
         found = bank.find(slug)
@@ -37,7 +41,14 @@ def reveal(slug: str) -> Host:
 
 
 def after(slugs: str | Iterable[str], show: Callable[[], object], title: str) -> Host:
-    """What `show()` returns, once those questions are finished or the learner asks to see it."""
+    """Return a panel that shows what `show()` returns, once some questions are finished.
+
+    - `slugs` names one question or several. A question is finished when it is answered rightly or
+      its solution is opened. The learner can also ask to see the panel sooner.
+    - `show` is called only then. It returns Markdown, a sympy value, a picture, a comparison, a
+      zeclib widget or a list of these, and displays nothing itself.
+    - `title` heads the panel.
+    """
     return or_mistake(lambda: After([slugs] if isinstance(slugs, str) else slugs, show, title))
 
 

@@ -47,9 +47,31 @@ _SWITCHES = {
 
 
 class Laboratory(Table):
-    """Controls for every rule, the exact and simulated results, and a table to play them at.
+    """A control for every rule, with what each bet is then worth, and a table to play them at.
 
-    It has the traits of a Table, but its `value` is its `rules`.
+    `rules` are those that it starts from. `strategy`, `seed` and `keep` are as for a `Table`.
+
+    It has the methods and traits of a table, but its `value` is its `rules`, and can be set. So
+    `interactive_output(show, {"rules": lab})` calls your `show` with each new design. Controls of
+    your own are not saved. To show the example, end a cell with `page`.
+
+    >>> from ipywidgets import Dropdown, IntSlider, Label, Tab, VBox, link
+    >>> from zeclib import ZECCHINETTA, ZIGANETTE, Laboratory, Table
+    >>> table, count, stake = Table(ZECCHINETTA), Label(), IntSlider(1, min=1, max=5)
+    >>> def redraw(change):
+    ...     count.value = f"{change.new} hands so far"
+    >>> table.observe(redraw, "hands_played")
+    >>> joined = link((stake, "value"), (table, "stake"))
+    >>> stake.value = 3
+    >>> table.stake
+    3
+    >>> lab = Laboratory(ZECCHINETTA)
+    >>> games = Dropdown(options={"Zecchinetta": ZECCHINETTA, "Ziganette": ZIGANETTE})
+    >>> joined = link((games, "value"), (lab, "rules"))
+    >>> games.label = "Ziganette"
+    >>> lab.rules == ZIGANETTE
+    True
+    >>> page = Tab([VBox([stake, table, count]), VBox([games, lab])], titles=["Play", "Design"])
     """
 
     value = Instance(Rules)

@@ -32,7 +32,7 @@ _ON_BINDER = (
 
 
 def who_is_working() -> Host:
-    """A bar for the top of a lesson, which says whose work is on show."""
+    """Return the bar for the top of a lesson, which says whose work is on show."""
     return Host(WhoIsWorking())
 
 

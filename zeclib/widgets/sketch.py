@@ -19,10 +19,15 @@ TALLEST, MOST_BARS = 20, 12  # a phone has room for no more bars
 
 @widget
 class Sketch(Panel):
-    """Bars to drag into the shape of a law of whole numbers, with `group` values to a bar.
+    """A panel of bars that the learner drags into the shape that they expect a law to have.
 
-    `label` names the values, and the sketch is kept under it. Each bar is a slider, so the keyboard
-    and a screen reader work it too. `truth()` gives a second panel, for later in the lesson.
+    - `law` is a `Distribution` of whole numbers.
+    - `label` names the values, and the sketch is kept under it.
+    - `group` is the number of values to a bar. There may be at most 12 bars.
+
+    Each bar is a slider, so the keyboard and a screen reader work it too. Later in the lesson,
+    `sketch.truth()` gives a second panel, which draws the law over the sketch once that is locked
+    in.
     """
 
     styles = ("sketch.css",)

@@ -22,7 +22,19 @@ _GONE = object()  # what a result becomes if it fails a condition
 
 
 class SolvedLaw(Distribution):
-    """A `Distribution` that was found by `exact`. Those made by `given` and `map` are so too."""
+    """What `exact` returns. It is a `Distribution` that can show how its chances are found.
+
+    The laws that its `given` and `map` return can do so too.
+
+    For a deal or an experiment, `source` says in words what was drawn from, and is shown under the
+    table. It adds a sentence if the function slices past the end of the pack, looks for a value
+    that can never be drawn, or is given a small bag with one of each face, where a die was probably
+    meant.
+
+    >>> from zeclib import exact
+    >>> exact(lambda pack: pack[0] == 13).source
+    'From 40 cards, ranks 1 to 10, not put back. It looks for 13, which can never be drawn.'
+    """
 
     def __init__(
         self,
@@ -36,10 +48,11 @@ class SolvedLaw(Distribution):
         self._made: Callable[[Value], Value] = lambda result: result
 
     def working(self, event: object = None) -> Working:
-        """The working for an event's chance, as a teacher would put it on the board.
+        """Return the `Working` for an event's chance.
 
-        The event is a result, a set of them, or a test such as `lambda total: total > 9`. With
-        none, it is the working for the chance of True, or else for the mean.
+        `event` is a result, a set of results, or a test such as `lambda total: total > 9`. With
+        none, it is the working for the chance of `True`, or else for the mean. The function is
+        followed again to find it, which can take a few seconds.
         """
         first, made = self._first, self._made
 

@@ -19,10 +19,19 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Working:
-    """How a chance or a mean is found. Each of the `lines` equals the answer.
+    """How a chance or a mean is found, as a teacher would put it on the board.
 
-    The answer is the `formula`, if there are symbols, and the `value`, if there are numbers. The
-    `parts` are found first, as the cases of a sum are, and each is a working of its own.
+    A notebook typesets it, and folds the tree away under it. It is also plain data.
+
+    - `subject` says what is found, and `about` says what is drawn from and where a formula holds.
+    - `method` names the method, which is one of those in docs/deals.md#the-working.
+    - `lines` are the steps. Each has its `reason` in plain text, an expression in `symbols` and one
+      in `numbers`. Either expression may be `None`, and the `doit()` of one that is not gives the
+      answer.
+    - `formula` is the answer in symbols, and `value` is the answer in numbers. Either may be
+      `None`.
+    - `parts` are what is found first, such as the cases of a sum, and `lead` is what is said before
+      them. Each part is a working of its own.
     """
 
     subject: str
@@ -37,7 +46,7 @@ class Working:
     tree: Callable[[], drawing.Tree | None] = field(default=lambda: None, compare=False)
 
     def html(self) -> str:
-        """The working with its mathematics as MathML, for a panel or a page. It has no script."""
+        """Return the working as HTML with MathML and no script, for a widget or a page."""
         return drawing.as_html(drawing.page_of(self))
 
     def _repr_markdown_(self) -> str:

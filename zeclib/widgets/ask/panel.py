@@ -48,10 +48,26 @@ _answer = lru_cache(maxsize=8)(Answer)
 
 @widget
 class Ask(Panel):
-    """Asks a question from menus, about cards, a bag, dice, coins, a spinner or a whole hand.
+    """A panel that builds a question from menus, with no Python, and answers it.
 
-    It gives the exact chance, its working, a simulation and the Python that it ran. With a name to
-    `keep` it under, the question comes back after a restart.
+    The event and the condition each have up to four phrases, which are joined by "and" and "or"
+    from the top down. The panel shows the exact chance, its working, a two-way table if there is a
+    condition, a simulation, and the Python that it ran. More simulated runs are pooled with the
+    first. With a name to `keep` it under, the question comes back after a restart.
+
+    | It asks about | Up to | It gives a formula in |
+    |---|---|---|
+    | ranks, totals, races and suits in a pack | 6 cards | r and s, unless it asks about suits |
+    | a bag of up to 500 things, of 8 kinds | 6 draws | the counts, for up to 4 kinds |
+    | such a bag, with each draw put back | 10 draws | |
+    | a die with 3 to 12 sides, or 20 | 10 throws | its sides n, where only matches matter |
+    | a coin, fair or bent | 10 tosses | the chance p of heads |
+    | a spinner with equal sectors | 10 spins | |
+    | a whole hand of either game | | |
+
+    Where there is no short working, it adds up the wanted rows of the number that the event is
+    about, such as a hand's length. A question with too many cases gets the simulation alone, and
+    says so. That is most likely when it mixes ranks with suits over five cards or more.
     """
 
     static = "**Ask a question**"

@@ -19,16 +19,31 @@ from zeclib.widgets.table.view import Felt, WholeTable
 
 
 class Table(Host):
-    """A card table: you against the bank or, with `seats`, a game in which the bank goes round.
+    """A card table for a notebook. You play against the bank, or several people share one screen.
 
-    `controls` picks from CONTROLS. `odds` are "shown", "hidden", or shown once the learner has
-    tried to "predict" them. "chances" shows how often a bet wins, and not what it is worth. Unless
-    they are hidden, giving them adds the control "why". `strategy` is the one offered first for
-    playing many hands. With a name to `keep` it under, the game comes back after a restart. The
-    other arguments are Game's.
+    - `rules`, `tournament`, `limits`, `position`, `rigged` and `seed` are as for a `Game`. Nothing
+      on the table shows that it is rigged.
+    - `seats` makes it a game in which the bank goes round. Without them you play alone, and never
+      run short.
+    - `controls` chooses what the table offers. `"bet"`, `"stake"`, `"turn"` and `"finish"` play a
+      hand. `"many"` plays many by a strategy, `"back"` steps back, `"replay"` tries other endings,
+      and `"why"` explains a pile's chance. `"history"` and `"seats"` are tabs under the table.
+    - `odds` is `"shown"`, `"hidden"`, `"predict"` to show them once the learner has guessed, or
+      `"chances"` to show how often a bet wins and not what it is worth. All but `"hidden"` add the
+      control `"why"`. Left out, the odds are shown if there is that control.
+    - `strategy` is the one that is offered first for playing many hands.
+    - `keep` is a name under which the game is saved in the learner's progress, so that it comes
+      back after a restart. Each set-up under one name is kept apart. Without a name nothing is
+      stored.
 
-    Its traits are `rules` and `stake`, which can be set, and `hand` and `hands_played`, which is
-    also its `value`.
+    **Step back** takes back a bet on which no card has been turned. Further back it only looks,
+    since undoing a card that has been seen would bias the tally.
+
+    A table is an ipywidget, so it can sit in a `VBox` or a `Tab`, and has traits to observe or
+    link. You can set `rules`, and `stake`, which is the chips that the next bet places. Each set of
+    rules has its own game, so a change and a change back lose nothing. You can only read `hand`,
+    `hands_played`, and `value`, which equals `hands_played` and is what `interactive_output` reads.
+    `Laboratory` has an example.
     """
 
     rules = Instance(Rules)
@@ -77,11 +92,15 @@ class Table(Host):
 
     @property
     def history(self) -> list[Hand]:
-        """Every finished hand, the earliest first."""
+        """A list of every finished `Hand`, the earliest first."""
         return list(self.game.history)
 
     def csv(self) -> str:
-        """The history with one row for each bet."""
+        """Return the history as CSV text, with a row for each bet.
+
+        Amounts are decimals, because a spreadsheet reads 1/2 as a date. A name that a spreadsheet
+        would take for a formula gets a leading `'`.
+        """
         return as_csv(self.game.history)
 
     def draw(self) -> None:
