@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 import nbformat
+import reference
 import syllabus
 from lesson_kernel import lesson_conditions, shipped_notebooks
 from nbclient import NotebookClient
@@ -74,11 +75,12 @@ def refresh(path):
 def main(arguments=None):
     parser = argparse.ArgumentParser(prog="run.py refresh", description=__doc__)
     parser.add_argument(
-        "notebooks", nargs="*", type=Path, help="default: all, and the syllabus map"
+        "notebooks", nargs="*", type=Path, help="default: all, the syllabus map and the reference"
     )
     failures, chosen = 0, parser.parse_args(arguments).notebooks
     if not chosen:
         syllabus.PAGE.write_bytes(syllabus.refreshed().encode())
+        reference.store()
     for path in chosen or shipped_notebooks():
         try:
             print(f"{path.name}: {'updated' if refresh(path) else 'unchanged'}", flush=True)
