@@ -18,7 +18,7 @@ def words_of_the_course():
 
 
 def labels(text):
-    """A bold term has no capital, and the bold opening of a sentence ends with a stop or a comma."""
+    """Leaves out bold terms, which have no capital, and bold sentences, which end in a stop."""
     bold = (" ".join(each.split()) for each in re.findall(r"\*\*([^*]+)\*\*", text))
     parts = (part for each in bold if each[-1] not in ".," for part in each.split(" ▸ "))
     return {part for part in parts if not part[0].islower()}
