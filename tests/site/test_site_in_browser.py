@@ -353,6 +353,19 @@ def test_homework_is_set_answered_and_marked(host, page):
     assert_sound(teacher)
 
 
+def test_a_lesson_that_is_made_on_the_site_opens_as_a_page(host, page):
+    host.open(page, "notebooks/teacher/teacher.ipynb")
+    page.get_by_role("region", name="A lesson of your own").get_by_label("Title").fill("Coins")
+    press(page, "Make the lesson")
+    page.get_by_role("link", name="Open its notebook").click()
+    expect(page.locator(".zl-lessons summary")).to_contain_text("· Coins", timeout=PATIENCE)
+    question = has_run(page).get_by_role("region", name="A double")
+    question.get_by_label("Your answer").fill("1/6")
+    press(page, "Check", question)
+    expect(question.locator(".zl-right")).to_be_visible()
+    assert_sound(page)
+
+
 @pytest.fixture
 def stand_in(site, monkeypatch):
     """A small Pyodide distribution, and a registry, made of the files that were just fetched."""

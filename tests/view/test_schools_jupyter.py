@@ -29,10 +29,12 @@ def school(browser, tmp_path_factory):
     with lab, browser.new_context(viewport=CHROMEBOOK) as context:
         shutil.rmtree(lab.home / "config/lab/user-settings/@jupyterlab/notebook-extension")
         context.set_default_timeout(PATIENCE)
-        page = context.new_page()
+        page, errors = context.new_page(), []
+        page.on("pageerror", errors.append)
         page.goto(f"{lab.url}/lab?token={lab.token}")
         page.locator(".jp-Launcher").wait_for()
         yield lab, page
+        assert errors == []
 
 
 def open_alone(page, path):

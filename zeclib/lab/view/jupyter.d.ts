@@ -99,6 +99,7 @@ export interface SessionContext {
 
 export interface Context {
   path: string;
+  isReady: boolean;
   ready: Promise<void>;
   saveState: Signal<string>;
   initialize(isNew: boolean): Promise<void>;

@@ -14,7 +14,6 @@ import { News } from "./news.js";
 import { Place } from "./place.js";
 import { Reader } from "./reader.js";
 import { Runner } from "./runner.js";
-import { overruleSettings } from "./settings.js";
 
 const LAST_WORDS = 1500; // milliseconds that a page which is leaving waits for its kernel
 
@@ -62,7 +61,6 @@ export class Lesson {
     panel.node.prepend(this.bar.node);
     panel.addClass("zl-lesson");
     panel.toggleClass("zl-page", tab.showsPages);
-    overruleSettings(panel);
     tab.followLinks(this);
     this.#open(jupyter).catch((error) => this.news.fail("This could not start by itself", error));
   }

@@ -3,6 +3,7 @@
 import { Course, placeOf } from "./course.js";
 import { make } from "./dom.js";
 import { Lesson } from "./lesson.js";
+import { overruleSettings } from "./settings.js";
 import { Tab } from "./tab.js";
 
 /** @type {(borrow: (name: string) => Promise<Borrowed>) => Plugin} */
@@ -21,15 +22,18 @@ export default (borrow) => ({
         const place = placeOf(context.path);
         // The server saves a shared document by itself, so it cannot hold one learner's code.
         if (!place || context.model.collaborative) return;
+        if (context.isReady) return; // it is a second view of a notebook that is open
         const course = new Course(app.serviceManager.contents, place.folder);
         const mayBeLeftOver = tab.mayBeLeftOver(context.path);
+        const restoreSettings = overruleSettings(panel);
         // A lesson must be there before its file is read, so the reading waits for this look.
         const initialize = context.initialize.bind(context);
         context.initialize = async (isNew) => {
           await course.look();
-          if (course.has(context.path) && !panel.isDisposed) {
-            tab.add(new Lesson(tab, panel, { course, name: place.name, mayBeLeftOver }, jupyter));
-          }
+          if (panel.isDisposed) return initialize(isNew);
+          const opened = { course, name: place.name, mayBeLeftOver };
+          if (course.has(context.path)) tab.add(new Lesson(tab, panel, opened, jupyter));
+          else restoreSettings();
           return initialize(isNew);
         };
       },
