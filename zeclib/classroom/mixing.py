@@ -6,6 +6,7 @@ from dataclasses import replace
 from zeclib.classroom.homework import codes
 from zeclib.classroom.homework.assignments import Assignment, HomeworkError, fit_for_homework
 from zeclib.classroom.homework.editions import edition
+from zeclib.classroom.homework.homework_files import as_file
 from zeclib.classroom.printouts import Printout
 from zeclib.classroom.worksheets import Worksheets
 from zeclib.questions import Lesson, Question, bank
@@ -66,6 +67,12 @@ def on_offer(skills: Collection[str]) -> list[Question]:
 
 def homework_of(questions: Sequence[Question], class_code: str) -> Assignment:
     return Assignment.of(_homes(questions), class_code, {each.slug for each in questions})
+
+
+def file_of(questions: Sequence[Question], class_code: str) -> Assignment:
+    """A homework of those questions that is given out as a file, and so needs no copy of them."""
+    by_code = homework_of(questions, class_code)
+    return as_file(by_code.lesson, by_code.class_code, by_code.title, questions)
 
 
 def quiz_of(questions: Sequence[Question]) -> list[Printout]:

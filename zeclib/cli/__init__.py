@@ -135,6 +135,9 @@ def add_mark(commands: Commands) -> None:
     parser.add_argument(
         "--same-class", action="store_true", help="take a roster or work that seems to be another's"
     )
+    parser.add_argument(
+        "--corrected", action="store_true", help="use answers that you have corrected since setting"
+    )
     platform = parser.add_argument_group("the school's platform, which the markbook remembers")
     platform.add_argument(
         "--platform",
@@ -186,7 +189,14 @@ def mark(arguments: argparse.Namespace) -> int:
             raise HomeworkError("Give the file that those columns or rows are in, with --roster.")
         choice = choice._replace(platform=Platform(arguments.platform or "", arguments.id_column))
         results, said, files = mark_folder(
-            hand_ins, out, roster, arguments.homework, choice, book, arguments.same_class
+            hand_ins,
+            out,
+            roster,
+            arguments.homework,
+            choice,
+            book,
+            arguments.same_class,
+            arguments.corrected,
         )
     except HomeworkError as error:
         print(f"zeclib: {error}", file=sys.stderr)

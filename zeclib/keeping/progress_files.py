@@ -84,6 +84,8 @@ def read_records(data: bytes, any_size: bool = False) -> list[Record]:
             return [record for line in lines for record in _records(line)]
         case {"cells": _}:
             raise ProgressError("It is a notebook, not a progress file.")
+        case {"format": "zeclib-homework"}:
+            raise ProgressError("It is a homework. Load it in the homework notebook.")
         case {"format": "zeclib-hand-in"}:
             raise ProgressError("It is a hand-in. Load it in the homework notebook.")
     raise ProgressError("It is not a progress file.")

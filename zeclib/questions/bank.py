@@ -90,6 +90,22 @@ def question(slug: str) -> Question:
     return found
 
 
+def shipped(name: str) -> Lesson | None:
+    """The lesson of that name as it came with the course, if it did."""
+    path = packaged("exercises") / f"{name}.toml"
+    found = _both(path)[0] if path.is_file() else None
+    # A teacher's site has their own files among ours. Only ours state a release.
+    return found if found and found.release else None
+
+
+def is_ours(question: Question) -> bool:
+    """Whether every copy of this release has that question, just as it is."""
+    lesson = shipped(question.file.removesuffix(".toml"))
+    return bool(
+        lesson and lesson.questions.get(question.slug) == question and not question.for_tests
+    )
+
+
 def for_lesson(slug: str) -> Question:
     """The question with that slug, which is refused if it is kept for tests."""
     if (found := question(slug)).for_tests:

@@ -153,6 +153,16 @@ class Part:
         """The answer box, in which each cell may show how it was marked."""
         return self.box(variant, name, answer, reason, buttons)
 
+    def blank(self, variant: Variant) -> dict[str, Any]:
+        """Describes its box for a homework's file, in a way that owes nothing to its answer.
+
+        blanks.py reads the description. Unless a kind has its own, a learner gets its `choices`,
+        or else a plain box for each of its `cells`.
+        """
+        if self.choices:
+            return {"box": "options", "options": list(map(variant.fill, self.choices.values()))}
+        return {"box": "words"} if self.in_words else {"box": "lines", "labels": [*self.cells]}
+
     def unfinished(self, variant: Variant, answer: str) -> str:
         """Markdown about what its form lacks, such as a cell. It never says what is right."""
         return ""
@@ -186,6 +196,11 @@ class Part:
         needed = max(figures_needed(*each, self.leeway(variant)) for each in values)
         stated = figures_stated((self.ask, variant.question.ask), (right for right, _ in values))
         return Precision(needed if needed <= variant.most_figures else FEWEST_FIGURES, stated)
+
+    def blank_precision(self, variant: Variant) -> Precision:
+        """What its box asks of a rounding in a blank: the variant's most, whatever its answer."""
+        stated = figures_stated((self.ask, variant.question.ask), None)
+        return Precision(variant.most_figures, stated)
 
     def needs_more_figures(self, variant: Variant) -> bool:
         """Whether its box asks for more than the usual two, and so may refuse fewer."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import htpy as h
 from htpy import Node
@@ -34,17 +35,22 @@ class Cards:
         return iter(())
 
     def picture(self, variant: Variant) -> Node:
-        deck = _PACKS[self.pack]
-        unused = list(deck.cards)
+        faces = [face(card, _PACKS[self.pack]) if card else back() for card in self._laid(variant)]
+        captions = [h.span[variant.html(text, inline=True)] for text in self.captions]
+        laid = [h.li[each, captions[at : at + 1]] for at, each in enumerate(faces)]
+        return SPRITE, h.ol(".zl-cards", aria_label="Cards")[laid]
+
+    def blank_picture(self, variant: Variant) -> dict[str, Any]:
+        """Describes it for a homework's file, with each card by its rank and suit."""
+        cards = [f"{it.rank} of {it.suit}" if it else _FACE_DOWN for it in self._laid(variant)]
+        return {"cards": cards, "captions": [*map(variant.fill, self.captions)], "pack": self.pack}
+
+    def _laid(self, variant: Variant) -> list[Card | None]:
+        unused = list(_PACKS[self.pack].cards)
         # Those with suits are taken first, so that no other card takes their place.
         order = sorted(enumerate(self.cards), key=lambda each: " of " not in each[1])
-        faces = {
-            at: back() if text == _FACE_DOWN else face(_taken(variant, text, unused), deck)
-            for at, text in order
-        }
-        captions = [h.span[variant.html(text, inline=True)] for text in self.captions]
-        laid = [h.li[faces[at], captions[at : at + 1]] for at in sorted(faces)]
-        return SPRITE, h.ol(".zl-cards", aria_label="Cards")[laid]
+        face_up = {at: _taken(variant, text, unused) for at, text in order if text != _FACE_DOWN}
+        return list(map(face_up.get, range(len(self.cards))))
 
 
 def _taken(variant: Variant, text: str, unused: list[Card]) -> Card:
@@ -64,6 +70,19 @@ def read_picture(fields: Fields) -> Cards | Diagram:
         if not 1 <= len(cards) <= 20 or len(captions) not in (0, len(cards)):
             raise fields.mistake("it needs from 1 to 20 `cards`, with `captions` for all or none.")
         return Cards(cards, captions, fields.one_of("pack", tuple(_PACKS), "italian"))
-    diagrams = {name: kind for name, kind in KINDS.items() if issubclass(kind, Diagram)}
-    kind = diagrams[fields.one_of("kind", tuple(sorted(diagrams)), "")]
+    kind = diagram_kind(fields)
     return kind(name="picture", **kind.read_picture(fields))
+
+
+def read_blank_picture(fields: Fields) -> Cards | Diagram:
+    """Reads what a picture's `blank_picture` wrote."""
+    if "cards" in fields.table:
+        return read_picture(fields)
+    kind = diagram_kind(fields)
+    return kind(name="picture", **kind.read_blank(fields))
+
+
+def diagram_kind(fields: Fields) -> type[Diagram]:
+    """The kind of diagram that a table names."""
+    diagrams = {name: kind for name, kind in KINDS.items() if issubclass(kind, Diagram)}
+    return diagrams[fields.one_of("kind", tuple(sorted(diagrams)), "")]

@@ -16,6 +16,7 @@ MORE_FIGURES = (
     "With so few figures, it could be the right answer or a wrong one. Give more figures, or the "
     "exact value."
 )
+WHOLE = "Give a whole number in full, and any other as a fraction or a decimal."
 
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _STATED = re.compile(
@@ -61,13 +62,18 @@ def figures_needed(right: sympy.Expr, wrong: Iterable[sympy.Expr], tolerance: sy
     return needed
 
 
-def figures_stated(texts: Iterable[str], values: Iterable[sympy.Expr]) -> int:
-    """The figures that the first such words as "three decimal places" leave in every value."""
+def figures_stated(texts: Iterable[str], values: Iterable[sympy.Expr] | None) -> int:
+    """The figures that the first such words as "three decimal places" leave in every value.
+
+    Where the values are not known, decimal places may leave none.
+    """
     if not (found := next(filter(None, map(_STATED.search, texts)), None)):
         return 0
     count = int(found[1]) if found[1].isdigit() else _COUNTS.index(found[1].lower())
     if not found[2]:
         return count
+    if values is None:
+        return 0
     return count + 1 + min((_exponent(approximately(each)) for each in values), default=0)
 
 

@@ -1,16 +1,17 @@
-"""A homework, which travels from teacher to learner as one short code. See docs/formats.md."""
+"""A homework, which travels to learners as a short code or as a file. See docs/formats.md."""
 
 import json
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import ceil
 from textwrap import wrap
 from typing import ClassVar
 
 from zeclib.classroom.homework import codes
+from zeclib.classroom.homework.as_set import AsSet
 from zeclib.classroom.homework.editions import aspect, corrected, edition
 from zeclib.engine.errors import Refusal
 from zeclib.keeping import names
@@ -18,6 +19,7 @@ from zeclib.questions import BankError, Lesson, Question, Variant, bank
 from zeclib.questions.model import Values
 from zeclib.questions.part import Part
 from zeclib.questions.releases import first_released
+from zeclib.text.wording import listed
 
 MOST_CLASS_CODE = 12
 MOST_QUESTIONS = 60
@@ -35,6 +37,11 @@ class Assignment:
     """A homework. Its code names the questions by slug, so it outlives changes to the bank."""
 
     advice: ClassVar[str] = ""  # for a teacher who marks it without a gradebook
+    letter: ClassVar[str] = "H"  # with which its code begins
+    where_to_look: ClassVar[str] = (  # for a question that the teacher lacks
+        "is not in your question files, or has a mistake in it, so it is left for you. Put it "
+        "back, and mark again."
+    )
 
     lesson: str  # its number, or several with + between them
     class_code: str
@@ -57,13 +64,14 @@ class Assignment:
             raise HomeworkError(f"Choose at least one question, and {MOST_QUESTIONS} at most.")
         numbers = "+".join(dict.fromkeys(_number(each.name) for each in lessons))
         blank = Assignment(numbers, plain, "", _seal(chosen))
-        bits = len(_on_offer(blank.lessons())) + ROOM + codes.SPARE_BITS
+        on_offer = max(len(_on_offer(each)) for each in (blank.lessons(), blank._shipped()))
+        bits = on_offer + ROOM + codes.SPARE_BITS
         digits = 5 * ceil((bits / 5 + 4) / 5) - 4  # with the seal and the check, groups of five
         return replace(blank, chosen=codes.sum_of(chosen, digits))
 
     @staticmethod
     def read(code: str) -> "Assignment":
-        """A code of either version, as it was copied from a board or a message."""
+        """A code of any version, as it was copied from a board or a message."""
         plain = unicodedata.normalize("NFKC", code[:200]).upper()
         groups = re.findall(r"[A-Z0-9]+(?:\+[A-Z0-9]+)*", re.sub(r" ?\+ ?", "+", plain))
         tail = "".join(groups[2:]).translate(_LOOK_ALIKES)
@@ -76,6 +84,8 @@ class Assignment:
             start, class_code, chosen, seal = *groups[:2], tail[:-4], tail[-4:-2]
             if start.startswith("H"):
                 found = Assignment(start[1:], class_code, chosen, seal)
+            elif start.startswith("F"):
+                found = FileAssignment(start[1:], class_code, chosen, seal)
             else:
                 chosen = chosen.lstrip("0") or "0"
                 found = FirstAssignment(start.removeprefix("L"), class_code, chosen, seal)
@@ -85,22 +95,30 @@ class Assignment:
 
     @cached_property
     def code(self) -> str:
-        start, tail = f"H{self.lesson}-{self.class_code}", self.chosen + self.seal
+        start, tail = f"{self.letter}{self.lesson}-{self.class_code}", self.chosen + self.seal
         return "-".join([start, *wrap(tail + codes.check(f"{start}-{tail}"), 5)])
 
     def lessons(self) -> list[Lesson]:
         """A teacher's own file may share its number with ours."""
         return bank.lessons_where(self._is_from)
 
-    def one_lesson_each(self) -> list[Lesson]:
-        firsts: dict[str, Lesson] = {}
+    @property
+    def title(self) -> str:
+        """The titles of its lessons."""
+        titles: dict[str, str] = {}
         for lesson in self.lessons():
-            firsts.setdefault(_number(lesson.name), lesson)
-        return list(firsts.values())
+            titles.setdefault(_number(lesson.name), lesson.title)
+        return listed(list(titles.values())) if titles else f"Lesson {self.lesson}"
 
     def slugs(self) -> list[str]:
         """The slugs of the questions that were set, or none if this bank cannot tell."""
-        return self._slugs_among(_on_offer(self.lessons()))
+        found = self._slugs_among(offered := _on_offer(self.lessons()))
+        # A teacher may have added more questions than the code has room for.
+        ours = found or self._slugs_among(_on_offer(self._shipped()))
+        return [slug for slug in offered if slug in ours] if offered.keys() >= {*ours} else ours
+
+    def _shipped(self) -> list[Lesson]:
+        return [ours for each in self.lessons() if (ours := bank.shipped(each.name))]
 
     def slugs_given(self, handed_in: Sequence[Sequence[str]]) -> list[str]:
         """Returns the slugs that were set, with the help of those in each hand-in.
@@ -114,11 +132,6 @@ class Assignment:
 
     def _slugs_among(self, slugs: Collection[str]) -> list[str]:
         return codes.summed_in(self.chosen, slugs)
-
-    def whole_lesson(self) -> list[str]:
-        """The slugs to ask where those that were set cannot be told."""
-        offered = _on_offer(self.one_lesson_each())
-        return [slug for slug, each in offered.items() if not each.for_tests][:MOST_QUESTIONS]
 
     def is_of(self, slugs: Collection[str]) -> bool:
         return codes.sum_of(slugs, len(self.chosen)) == self.chosen
@@ -157,6 +170,51 @@ class Assignment:
 
     def _is_from(self, name: str) -> bool:
         return _number(name) in self.lesson.split("+")
+
+
+@dataclass(frozen=True)
+class FileAssignment(Assignment):
+    """Version 3 is given out as a file, and `chosen` and `seal` are a digest of that.
+
+    Its code alone tells nothing of its questions. Those come from the markbook, as `as_set`.
+    """
+
+    letter = "F"
+    where_to_look = (
+        "is kept in the markbook from which you gave this homework out, so it is left for you. "
+        "Load that markbook, or the question file as it was then."
+    )
+
+    as_set: AsSet | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def title(self) -> str:
+        return self.as_set.title if self.as_set else super().title
+
+    def slugs(self) -> list[str]:
+        return [each.slug for each in self.as_set.written] if self.as_set else []
+
+    def slugs_given(self, handed_in: Sequence[Sequence[str]]) -> list[str]:
+        return self.slugs() or list(next(iter(handed_in), ()))
+
+    def is_of(self, slugs: Collection[str]) -> bool:
+        return not self.as_set or set(slugs) == set(self.slugs())
+
+    def has_variants_of(self, editions: Mapping[str, str]) -> bool:
+        return False  # its questions never get others
+
+    def question(self, slug: str) -> Question:
+        if not self.as_set or slug not in self.as_set.questions:
+            raise BankError(f"The markbook does not have {slug} as it was set.")
+        return self.as_set.questions[slug]
+
+    def variant(self, question: Question, name: str) -> Variant:
+        number = self.version(question.slug, name, len(question.variants))
+        return Variant(question, question.variants[number - 1])
+
+    def version(self, slug: str, name: str, versions: int) -> int:
+        """The version of a question that this learner gets, counted from 1."""
+        return int(codes.digest(f"{slug}\n{self.key(name)}"), 16) % versions + 1
 
 
 class FirstAssignment(Assignment):

@@ -5,9 +5,10 @@ from dataclasses import replace
 from secrets import token_hex
 from typing import Self
 
-from zeclib.classroom.homework.assignments import Assignment, HomeworkError
+from zeclib.classroom.homework.assignments import Assignment, FileAssignment, HomeworkError
 from zeclib.classroom.homework.editions import edition
 from zeclib.classroom.homework.hand_ins import (
+    VERSION_NUMBER,
     Answer,
     HandIn,
     Task,
@@ -16,10 +17,12 @@ from zeclib.classroom.homework.hand_ins import (
     read_hand_in,
     write_hand_in,
 )
+from zeclib.classroom.homework.homework_files import HomeworkFile, file_name
 from zeclib.keeping.progress import Progress
 from zeclib.keeping.records import ValueRecord, as_json
 from zeclib.questions import BankError, Variant
 from zeclib.questions.work import MOST_CHARACTERS
+from zeclib.questions.writer import Table
 
 _COVER = "homework cover "
 
@@ -31,11 +34,13 @@ class BegunHomework:
         self.cover, self.progress = cover, progress
 
     @classmethod
-    def open(cls, assignment: Assignment, progress: Progress) -> Self:
+    def open(cls, homework: Assignment | HomeworkFile, progress: Progress) -> Self:
+        """That learner's work on a homework, which is begun now if it has not been."""
+        assignment = homework.assignment if isinstance(homework, HomeworkFile) else homework
         for each in begun_homeworks(progress):
             if each.cover.assignment == assignment:
                 return cls(each.cover, progress)
-        return cls.load(blank_hand_in(assignment, progress.name, token_hex(4)), progress)
+        return cls.load(blank_hand_in(homework, progress.name, token_hex(4)), progress)
 
     @classmethod
     def load(cls, hand_in: HandIn, progress: Progress) -> Self:
@@ -96,18 +101,28 @@ def _texts(stored: object) -> tuple[str, str]:
     return "", ""
 
 
-def blank_hand_in(assignment: Assignment, name: str, id: str) -> HandIn:
-    """Where this bank is not the teacher's, the whole lesson, so that nobody is held up."""
+def blank_hand_in(homework: Assignment | HomeworkFile, name: str, id: str) -> HandIn:
+    """That learner's questions. A code is refused if this copy of the course lacks one of them."""
     name = checked_name(name)
-    questions = [assignment.question(s) for s in assignment.slugs() or assignment.whole_lesson()]
-    if not questions:
+    if isinstance(homework, HomeworkFile):
+        tasks = (_task_in(homework, question, name) for question in homework.questions)
+        return HandIn(homework.assignment, name, id, tuple(tasks))
+    if isinstance(homework, FileAssignment):
         raise HomeworkError(
-            f"The code is sound, but this copy of the course has no lesson {assignment.lesson}. "
-            "Ask your teacher for its question file, and put that in the folder called exercises."
+            f"This homework's questions come in a file, {file_name(homework)}. Get it from your "
+            "teacher, and load it here."
         )
-    return HandIn(
-        assignment, name, id, tuple(_task(assignment.variant(q, name)) for q in questions)
-    )
+    if not (questions := [homework.question(slug) for slug in homework.slugs()]):
+        raise HomeworkError(
+            "The code is sound, but this copy of the course lacks one of its questions. Ask your "
+            "teacher to give the homework out as a file, and load that here."
+        )
+    return HandIn(homework, name, id, tuple(_task(homework.variant(q, name)) for q in questions))
+
+
+def _task_in(file: HomeworkFile, question: Table, name: str) -> Task:
+    number, blank = file.blank_for(question, name)
+    return Task(question["question"], "file", {VERSION_NUMBER: str(number)}, blank=blank)
 
 
 def _task(variant: Variant) -> Task:

@@ -1,4 +1,4 @@
-"""The homeworks that a class has been given: each one's code and date, and its withdrawal."""
+"""The homeworks that a class has been given, with the code or file and the date of each."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,21 +8,27 @@ from typing import Any
 import htpy as h
 from htpy import Node
 
-from zeclib.classroom.homework.assignments import Assignment, HomeworkError
+from zeclib.classroom import mixing
+from zeclib.classroom.homework.assignments import Assignment, FileAssignment, HomeworkError
+from zeclib.classroom.homework.homework_files import file_name
 from zeclib.classroom.homework.lesson_work import work_named
 from zeclib.classroom.marking.dates import in_full, today
 from zeclib.classroom.marking.homework_life import GIVEN, WITHDRAWN, Life, giving_out, life_of
 from zeclib.classroom.marking.markbook import Entry, Markbook
 from zeclib.classroom.marking.teachers_classes import TeachersClasses
-from zeclib.controls import button, drafted, news, refusals, row, text_box
-from zeclib.course.copying import packaged
+from zeclib.controls import advice, button, drafted, news, refusals, row, text_box
+from zeclib.panels.actions import File
 from zeclib.panels.panel import NOTICE, Panel
-from zeclib.questions import BankError, Question
-from zeclib.questions.reader import read_lesson
+from zeclib.questions import BankError, Question, bank
 from zeclib.text.markup import grid
-from zeclib.text.wording import counted, listed
+from zeclib.text.wording import counted
 
 _A_YEAR = timedelta(days=366)
+_ELSEWHERE = "That homework's file is in the markbook from which you gave it out. Load that one."
+_NOT_IN_THE_CODE = (
+    "One of these questions is now your own or edited, and a code cannot carry it. Learners who do "
+    "not have your copy of the course need the homework as a file."
+)
 
 
 class GivenPanel(Panel):
@@ -76,12 +82,31 @@ class GivenPanel(Panel):
         self.do_show(found.code)
 
     def do_give(self, code: str) -> None:
-        self.give(Assignment.read(code), due := read_due(self.fields.get("due", "")))
+        self.give(self._classes.book.homework(code), due := read_due(self.fields.get("due", "")))
         self.news = f"It is due on {in_full(due)}." if due else "It has no due date."
+
+    def do_download(self, code: str) -> None:
+        assignment = self._classes.book.homework(code)
+        if isinstance(assignment, FileAssignment) and assignment.as_set:
+            name, content = file_name(assignment), assignment.as_set.file.encode()
+            self.downloads.append(File(name, content, "application/json"))
+            self.news = f"Look for {name} in your downloads."
+
+    def do_as_file(self, code: str) -> None:
+        """Gives the same questions out as a file, for learners whose copy lacks one of them."""
+        book = self.open_book()
+        old, life = book.homework(code), life_of(book, code)
+        new = mixing.file_of(list(map(old.question, self._slugs(old))), book.name)
+        question = (
+            f"The file is a homework of its own, {new.code}, with its own marks. Is it in place "
+            f"of {code}? Work that comes in for either can still be marked."
+        )
+        reply = self.ask(question, "Yes, withdraw that one", "No, give out both")
+        self.give(new, life.due, *[Entry(WITHDRAWN, "", code)] * (reply == 0))
 
     def do_withdraw(self, code: str) -> None:
         self._classes.add(Entry(WITHDRAWN, "", code))
-        self.news = "It is withdrawn. Tell the class, since its code still opens it."
+        self.news = "It is withdrawn. Tell the class, since they can still open it."
 
     def render(self) -> Node:
         if not self._classes.is_open:
@@ -100,7 +125,9 @@ class GivenPanel(Panel):
         table = grid(("Homework", "Code", "Status", "Files in"), rows)
         label = f"Homework of {self._classes.label}"
         return [
-            h.div(role="status", data_key="code")[self._card(self.shown) if self.shown else None],
+            h.div(role="status", data_key="code")[
+                self._card(self.shown.code) if self.shown else None
+            ],
             [NOTICE, news(self.news)],
             h.h3[label],
             bool(rows)
@@ -114,42 +141,78 @@ class GivenPanel(Panel):
         ]
 
     def _title(self, assignment: Assignment) -> str:
+        """The question files are read for it only once."""
+        if isinstance(assignment, FileAssignment):
+            return assignment.title
         if assignment not in self._titles:
-            titles = [each.title for each in assignment.one_lesson_each()]
-            self._titles[assignment] = listed(titles) if titles else f"Lesson {assignment.lesson}"
+            self._titles[assignment] = assignment.title
         return self._titles[assignment]
 
-    def _card(self, assignment: Assignment) -> Node:
-        book, code, questions = self._classes.book, assignment.code, []
-        recorded = [entry.value for entry in book.standing("set", code)]
-        for slug in recorded[0] if recorded else assignment.slugs():
+    def _slugs(self, assignment: Assignment) -> list[str]:
+        recorded = [entry.value for entry in self._classes.book.standing("set", assignment.code)]
+        return list(recorded[0]) if recorded else assignment.slugs()
+
+    def _card(self, code: str) -> Node:
+        book, questions = self._classes.book, []
+        for slug in self._slugs(assignment := book.homework(code)):
             with suppress(BankError):
                 questions.append(assignment.question(slug))
         life, marks = life_of(book, code), sum(map(assignment.out_of, questions))
         about = f"{self._title(assignment)} ({counted(len(questions), 'question')}, "
         about += f"{counted(marks, 'mark')})"
         due = due_box("Due on", life.due.isoformat() if life.due else "")
+        if isinstance(assignment, FileAssignment) and not assignment.as_set:
+            return h.div(".zl-given-card")[refusals(_ELSEWHERE)]
         if life.stage != GIVEN:
             return h.div(".zl-given-card")[
                 h.p[h.b[about], f", {code}: {_standing(life)}."],
                 row(due, button("Give this one out", "give", code)),
             ]
-        when = f", due on {in_full(life.due)}" if life.due else ""
+        start = f"Homework: {about}" + (f", due on {in_full(life.due)}" if life.due else "")
+        can_be_file = type(assignment) is Assignment
         return h.div(".zl-given-card")[
-            h.p(".zl-code")[code],
-            h.p["Write that on the board, or copy this into a message:"],
-            h.p(".zl-message")[
-                f"Homework: {about}{when}. Open homework.ipynb in the course. "
-                f"Type your full name and the code {code}. "
-                "When you have finished, press Hand in, and send me the file that it downloads."
-            ],
-            refusals(*_own_files(questions) if not assignment.advice else ()),
+            _the_file(assignment, start)
+            if isinstance(assignment, FileAssignment)
+            else _the_code(assignment, start, questions),
             row(
                 due,
                 button("Change the date", "give", code),
                 button("Withdraw it", "withdraw", code),
+                can_be_file and button("Give it as a file", "as_file", code),
             ),
         ]
+
+
+def _the_code(assignment: Assignment, start: str, questions: list[Question]) -> Node:
+    has_own = type(assignment) is Assignment and not all(map(bank.is_ours, questions))
+    return (
+        h.p(".zl-code")[assignment.code],
+        h.p["Write that on the board, or copy this into a message:"],
+        _message(start, f"Type your full name and the code {assignment.code}."),
+        refusals(_NOT_IN_THE_CODE * has_own),
+    )
+
+
+def _the_file(assignment: FileAssignment, start: str) -> Node:
+    written = assignment.as_set.written if assignment.as_set else ()
+    ours = " The answers to the course's own questions are in every copy of the course."
+    return (
+        h.p["This homework is a file, which carries its questions. Send it to the class."],
+        row(button("Download the homework file", "download", assignment.code, primary=True)),
+        h.p["You can copy this into the message:"],
+        _message(start, f"Load the file {file_name(assignment)}, and type your full name."),
+        advice[
+            "The file has no answer, hint or solution." + ours * any(it.is_ours for it in written),
+            " Your markbook keeps the answers, so take it with you to mark on another computer.",
+        ],
+    )
+
+
+def _message(start: str, how: str) -> Node:
+    return h.p(".zl-message")[
+        f"{start}. Open homework.ipynb in the course. {how} When you have finished, press Hand in, "
+        "and send me the file that it downloads."
+    ]
 
 
 def due_box(label: str, due: str) -> h.Element:
@@ -172,17 +235,3 @@ def _standing(life: Life) -> str:
     if life.stage != GIVEN:
         return "withdrawn" if life.stage == WITHDRAWN else "a draft, not given out"
     return f"due on {in_full(life.due)}" if life.due else "given out"
-
-
-def _own_files(questions: list[Question]) -> list[str]:
-    """A warning for each file in which one of those questions is not as it came."""
-    said = []
-    for file in dict.fromkeys(each.file for each in questions):
-        path = packaged("exercises") / file
-        ours = read_lesson(path.name, path.read_bytes()).questions if path.is_file() else {}
-        if any(each != ours.get(each.slug) for each in questions if each.file == file):
-            said.append(
-                f"Your {file} is not the one that came with the course. Send it to "
-                "the class too, for their exercises folder, or they will see other questions."
-            )
-    return said

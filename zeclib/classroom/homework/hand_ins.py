@@ -4,11 +4,17 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from zeclib.classroom.homework.assignments import MOST_QUESTIONS, Assignment, HomeworkError
+from zeclib.classroom.homework.assignments import (
+    MOST_QUESTIONS,
+    Assignment,
+    FileAssignment,
+    HomeworkError,
+)
+from zeclib.classroom.homework.editions import edition
 from zeclib.classroom.homework.lesson_work import work_named
 from zeclib.course.files import decode
 from zeclib.keeping import names
@@ -21,6 +27,8 @@ from zeclib.questions.work import MOST_CHARACTERS
 FORMAT = "zeclib-hand-in"
 VERSION = 5
 MOST_BYTES = 1_000_000
+HOMEWORK_FORMAT = "zeclib-homework"  # of the file that a teacher gives out
+VERSION_NUMBER = "version"  # the one name in `values`, for a question from such a file
 
 _INSTEAD = "The file to hand in comes from a Hand in button, in the homework notebook or a lesson."
 _SIGNATURES = {
@@ -38,6 +46,7 @@ _SIGNATURES = {
 _SIGNS = {
     r'"cells"\s*:|"nbformat"\s*:': "a notebook",
     '"zeclib-markbook"': "a markbook",
+    f'"{HOMEWORK_FORMAT}"': "the file with the homework's questions",
     '"zeclib-progress"': "a progress file from the lessons",
     r"(?i)\A\s*<(!doctype html|html)": "a web page",
 }
@@ -67,6 +76,8 @@ class Task:
     values: Values
     answers: Mapping[str, Answer] = field(default_factory=dict)
     figures: int = FEWEST_FIGURES  # the most that its boxes asked for, of an answer that is rounded
+    # The question as it was shown, if it came in a file. Only the learner's own page reads it.
+    blank: Mapping[str, Any] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -86,6 +97,26 @@ class HandIn:
     def time(self) -> str:
         """The date of its latest answer."""
         return max((each.time for task in self.tasks for each in task.answers.values()), default="")
+
+
+def without_blanks(hand_in: HandIn) -> HandIn:
+    """The hand-in as a markbook keeps it. A teacher never relies on a learner's questions."""
+    return replace(hand_in, tasks=tuple(replace(task, blank=None) for task in hand_in.tasks))
+
+
+def with_numbers(hand_in: HandIn, assignment: Assignment) -> HandIn:
+    """The hand-in with the numbers behind each version, which only the teacher's markbook has."""
+    as_set = assignment.as_set if isinstance(assignment, FileAssignment) else None
+
+    def known(task: Task) -> Task:
+        if not as_set or not (asked := as_set.asked.get(task.slug)):
+            return task
+        versions = {str(number): values for number, values in enumerate(asked.variants, 1)}
+        values = versions.get(task.values.get(VERSION_NUMBER, ""), task.values)
+        figures = next(each.figures for each in as_set.written if each.slug == task.slug)
+        return replace(task, edition=edition(asked), values=values, figures=figures)
+
+    return replace(hand_in, tasks=tuple(map(known, hand_in.tasks)))
 
 
 def file_stem(assignment: Assignment) -> str:
@@ -109,7 +140,8 @@ def write_hand_in(hand_in: HandIn) -> bytes:
         }
         given = {"question": task.slug, "edition": task.edition, "values": task.values}
         figures = {"figures": task.figures} if task.figures > FEWEST_FIGURES else {}
-        return json.dumps(given | figures | {"answers": answers})
+        blank = {"blank": task.blank} if task.blank else {}
+        return json.dumps(given | figures | {"answers": answers} | blank)
 
     begun_as = {"begun_as": hand_in.begun_as} if hand_in.begun_as else {}
     cover = {"format": FORMAT, "version": VERSION, "homework": hand_in.assignment.code}
@@ -123,13 +155,10 @@ def read_hand_in(data: bytes) -> HandIn:
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise HomeworkError(f"It is {kind}, not a hand-in. {_INSTEAD}")
-    text, content = decode(data[:MOST_BYTES], HomeworkError).lstrip("\ufeff"), None
-    if len(data) <= MOST_BYTES:
-        with suppress(ValueError, RecursionError):
-            # It may have been pasted into a message, with words before and after.
-            content, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+    content = json_in(data) if len(data) <= MOST_BYTES else None
     if isinstance(content, dict) and content.get("format") == FORMAT:
         return _hand_in(content)
+    text = decode(data[:MOST_BYTES], HomeworkError).lstrip("\ufeff")
     for sign, kind in _SIGNS.items():
         if re.search(sign, text):
             raise HomeworkError(f"It is {kind}, not a hand-in. {_INSTEAD}")
@@ -140,6 +169,14 @@ def read_hand_in(data: bytes) -> HandIn:
     if FORMAT in text:
         raise HomeworkError("It is cut short or damaged. Hand in again to get a whole file.")
     raise HomeworkError(f"It is not a hand-in. {_INSTEAD}")
+
+
+def json_in(data: bytes) -> object:
+    """The first object in a file, if any. It may have been pasted with words before and after."""
+    text = decode(data, HomeworkError)
+    with suppress(ValueError, RecursionError):
+        return json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))[0]
+    return None
 
 
 def _hand_in(content: dict[str, object]) -> HandIn:
@@ -176,6 +213,7 @@ def _task(content: object) -> Task:
                 {_word(name, "values"): _text(value, "values") for name, value in values.items()},
                 {_word(part, "answers"): _answer(answer) for part, answer in given.items()},
                 figures,
+                blank if isinstance(blank := rest.get("blank"), dict) else None,
             )
     raise _damaged("questions")
 
@@ -205,10 +243,15 @@ def as_text(typed: str) -> str:
     return re.sub("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", typed.replace("\r", ""))
 
 
+def is_word(content: object) -> bool:
+    """Whether it could be a slug, an id or the name of a step."""
+    return isinstance(content, str) and bool(re.fullmatch("[A-Za-z0-9_-]{1,200}", content))
+
+
 def _word(content: object, key: str) -> str:
-    if not isinstance(content, str) or not re.fullmatch("[A-Za-z0-9_-]{1,200}", content):
+    if not is_word(content):
         raise _damaged(key)
-    return content
+    return str(content)
 
 
 def _damaged(key: str) -> HomeworkError:

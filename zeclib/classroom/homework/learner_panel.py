@@ -14,8 +14,14 @@ from zeclib.classroom.homework.begun import (
     blank_hand_in,
 )
 from zeclib.classroom.homework.hand_ins import Task, as_text, read_hand_in, write_hand_in
+from zeclib.classroom.homework.homework_files import (
+    HomeworkFile,
+    is_homework_file,
+    read_homework_file,
+)
 from zeclib.classroom.homework.old_folders import take_in_old_homework
 from zeclib.controls import box, button, claim, file_box, news, refusals, row, text_box, title
+from zeclib.keeping import names
 from zeclib.keeping.progress import NAME, Change
 from zeclib.keeping.who import called
 from zeclib.panels.actions import File
@@ -23,6 +29,7 @@ from zeclib.panels.drafts import MOST_DRAFT
 from zeclib.panels.host import widget
 from zeclib.panels.panel import NOTICE, Panel
 from zeclib.questions import BankError, Mark, Variant
+from zeclib.questions.blanks import read_blank
 from zeclib.questions.part import Part
 from zeclib.questions.work import MOST_CHARACTERS
 from zeclib.text.markup import html
@@ -50,7 +57,7 @@ class _Box(NamedTuple):
 
 @widget
 class Homework(Panel):
-    """Asks for a name and the teacher's code, and then gives that learner's own questions."""
+    """Asks for a name and the teacher's code or file, and gives that learner's own questions."""
 
     static = "**Your homework.** It asks for your name and the code from your teacher."
     styles = ("exercises.css", "diagrams.css", "marking.css")
@@ -58,6 +65,7 @@ class Homework(Panel):
     def __init__(self) -> None:
         take_in_old_homework(self.follow())
         self._who = WhoIsWorking()
+        self._files: dict[Assignment, HomeworkFile] = {}  # they serve the next learner too
         super().__init__()
 
     def rebuild(self, moves: Sequence[Any]) -> None:
@@ -65,6 +73,7 @@ class Homework(Panel):
         self._asked: dict[int, list[_Box]] = {}  # by the question's number
         self._handed_in = self.drafts.scope = ""
         self._name = ""  # of a learner who has come back for another homework
+        self._code = ""  # of the file that has just been loaded
 
     def hear(self, change: Change) -> None:
         super().hear(change)
@@ -76,11 +85,16 @@ class Homework(Panel):
         if self._begun:  # a second click, sent before the page had changed
             return
         name = self.fields.get("name", "")
-        assignment = Assignment.read(self.fields.get("code", ""))
-        blank_hand_in(assignment, name, "")  # it refuses before anyone is seated
+        if not (code := self.fields.get("code", "")).strip():
+            raise HomeworkError("Type the code from your teacher, or load the file that they sent.")
+        assignment = Assignment.read(code)
+        homework = self._files.get(assignment, assignment)
+        theirs = (p for p in called(self.follow()) if names.alike(p.name, name))
+        if all(each.cover.assignment != assignment for p in theirs for each in begun_homeworks(p)):
+            blank_hand_in(homework, name, "")  # it refuses before anyone is seated
         if not self._name or name != self._name:
             sit_down_as(self, name)
-        self._sit_at(BegunHomework.open(assignment, self.progress))
+        self._sit_at(BegunHomework.open(homework, self.progress))
 
     def do_resume(self, value: str) -> None:
         code, _, folder = value.partition(" ")
@@ -90,8 +104,12 @@ class Homework(Panel):
                 self._sit_at(BegunHomework.open(Assignment.read(code), learner))
 
     def do_load(self, _: str) -> None:
+        """Either box takes either file, since learners will not always tell them apart."""
         for file in self.uploads:
             with explained(f"{file.name} was not loaded."):
+                if is_homework_file(file.content):
+                    self._take(read_homework_file(file.content), file.name)
+                    continue
                 hand_in = read_hand_in(file.content)
                 if not hand_in.assignment.class_code:
                     raise HomeworkError("It is a lesson's work, for your teacher, not a homework.")
@@ -106,6 +124,15 @@ class Homework(Panel):
             else:
                 sit_down_as(self, hand_in.name)
             self._sit_at(BegunHomework.load(hand_in, self.progress))
+
+    def _take(self, file: HomeworkFile, name: str) -> None:
+        assignment, questions = file.assignment, counted(len(file.questions), "question")
+        self._files[assignment], self._code = file, assignment.code
+        self.drafts.drop("code")
+        self.news = (
+            f"{name} has {questions} for class {assignment.class_code}. Give your name, and press "
+            "Start."
+        )
 
     def typed(self, texts: Mapping[str, str]) -> None:
         """Here a draft is the answer."""
@@ -168,10 +195,18 @@ class Homework(Panel):
             title["Who is working?"],
             row(
                 text_box("Your full name", "name", self._name, enter="start", data_home=True),
-                text_box("Homework code", "code", enter="start", autocapitalize="characters"),
+                text_box(
+                    "Homework code",
+                    "code",
+                    self._code,
+                    enter="start",
+                    size=28,
+                    autocapitalize="characters",
+                ),
                 button("Start", "start", primary=True),
             ),
-            NOTICE,
+            row(file_box("Or load the homework file from your teacher", "load")),
+            [NOTICE, news(self.news)],
             bool(buttons) and [h.h3["Begun on this computer"], row(buttons)],
             h.h3["Begun somewhere else?"],
             row(file_box("Load your hand-in file", "load")),
@@ -180,8 +215,8 @@ class Homework(Panel):
     def _paper(self, begun: BegunHomework) -> Node:
         cover = begun.cover
         other_bank = (
-            "This copy of the course does not have the same questions as your teacher's, so you "
-            "are given the whole lesson. Your answers will be marked, but tell your teacher."
+            "This was begun with other questions than those that your teacher set. Your answers "
+            "will be marked, but tell your teacher."
         ) * (not cover.assignment.is_of([task.slug for task in cover.tasks]))
         not_saving = (
             "This computer cannot save your answers. Press Hand in before you close the notebook, "
@@ -276,7 +311,10 @@ def _reading(variant: Variant, step: str, text: str, reason: str) -> tuple[Node,
 def _boxes(begun: BegunHomework, task: Task) -> list[_Box]:
     """The boxes of one question, or none if the bank can no longer ask it with those numbers."""
     try:
-        variant = Variant(begun.cover.assignment.question(task.slug), task.values, task.figures)
+        if task.blank:
+            variant = read_blank(task.slug, task.blank)
+        else:
+            variant = Variant(begun.cover.assignment.question(task.slug), task.values, task.figures)
         html(variant.asked)
         for part in variant.question.parts:
             step(variant, part, part.box(variant, part.name, "", "", None))

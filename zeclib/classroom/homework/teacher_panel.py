@@ -1,4 +1,4 @@
-"""The teacher's side: choose a lesson or some skills, and get the code to give out, or a quiz."""
+"""The teacher's side: choose a lesson or some skills, and get a code, a file or a quiz."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -20,8 +20,9 @@ from zeclib.panels.actions import File
 from zeclib.panels.host import widget
 from zeclib.panels.panel import NOTICE, Panel
 from zeclib.panels.state import Setting
-from zeclib.questions import Question, lessons
-from zeclib.text.wording import counted
+from zeclib.questions import Question, Variant, bank, lessons
+from zeclib.questions.blanks import shows_an_answer
+from zeclib.text.wording import counted, listed
 
 _BY_SKILL = "/skills"  # no file has such a name
 
@@ -30,7 +31,8 @@ _BY_SKILL = "/skills"  # no file has such a name
 class SetHomework(Panel):
     """Gives a homework out to the open class, or prints a quiz.
 
-    The same questions and class always give the same code.
+    The same questions and class always give the same code. If any question is the teacher's own,
+    or is edited, the homework is given out as a file.
     """
 
     static = "**Set homework.** Choose a lesson and its questions, and get the code to give out."
@@ -94,8 +96,15 @@ class SetHomework(Panel):
         """Gives the draft out. Only then has it a code, so no code is for other questions."""
         self.do_change("")
         book = self._given.open_book()
-        assignment = mixing.homework_of(self._chosen, book.name)
         due = read_due(self.fields.get("due", ""))
+        own = [each for each in self._chosen if not bank.is_ours(each)]
+        assignment = (mixing.file_of if own else mixing.homework_of)(self._chosen, book.name)
+        if telling := [f"“{each.title}”" for each in own if shows_an_answer(Variant(each))]:
+            self.ask(
+                f"The words or the diagram of {listed(telling)} show an answer, or a number that "
+                "is worked out from one. Learners see every step at once. Is that meant?",
+                "Yes, give it out",
+            )
         life, withdrawn = life_of(book, assignment.code), []
         if life.has_work and due and due != life.due:
             self.ask(

@@ -6,7 +6,6 @@ import htpy as h
 from htpy import Node
 
 from zeclib.classroom.homework.assignments import HomeworkError
-from zeclib.classroom.homework.lesson_work import work_named
 from zeclib.classroom.marking.dates import day
 from zeclib.classroom.marking.decisions import in_words
 from zeclib.classroom.marking.markbook import DECISIONS, Entry, Markbook
@@ -74,7 +73,7 @@ class ClassPanel(Panel):
         codes = list(dict.fromkeys(filter(None, (entry.homework for entry in entries))))
         if len(codes) > 2:
             return [counted(len(codes), "homework")]
-        return [self._open_class.describe(work_named(code)) for code in codes]
+        return [self._open_class.describe(self._open_class.book.homework(code)) for code in codes]
 
     def render(self) -> Node:
         book = self._open_class.book
@@ -84,7 +83,7 @@ class ClassPanel(Panel):
             (
                 day(entries[0].time),
                 ", ".join(self._titles(entries)),
-                said := "; ".join(map(in_words, entries[:3]))
+                said := "; ".join(in_words(each, book) for each in entries[:3])
                 + f"; and {len(entries) - 3} more" * (len(entries) > 3),
                 button("Undo", "undo", action, aria_label=f"Undo: {said:.80}"),
             )

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from zeclib.classroom.homework.assignments import Assignment, HomeworkError
 from zeclib.classroom.homework.lesson_work import work_named
 from zeclib.classroom.marking import markbook_files, spreadsheets
+from zeclib.classroom.marking.corrections import corrections
 from zeclib.classroom.marking.gradebook_reader import Gradebook, read_gradebook
 from zeclib.classroom.marking.homework_life import given_so_far, joining, newcomers
 from zeclib.classroom.marking.intake import Intake, Unused
@@ -45,10 +46,12 @@ def mark_folder(
     choice: Choice | None = None,
     kept_in: Path | None = None,
     same_class: bool = False,
+    corrected: bool = False,
 ) -> Report:
     """Nothing is written until everything has been read and worked out.
 
     Whatever seems to be another class's is refused, unless the teacher says it is the `same_class`.
+    With `corrected`, a homework that was given as a file takes the question files' newer answers.
     """
     if out.exists() and not out.is_dir():
         raise HomeworkError(f"{out} is a file. Name a folder for the marks.")
@@ -89,7 +92,11 @@ def mark_folder(
             taken, refused = take_in(book, sheet)
         said += [f"Taken from {path.name}: {counted(len(taken), 'change')}."] * bool(taken)
         not_taken += [f"Not taken from {path.name}. {each}" for each in refused]
+    if corrected:
+        book.add(*(entry for entry, _ in corrections(book.homework(assignment.code))))
     results = mark_homework(book, assignment, memo)
+    if results.corrections:
+        said.append("To mark by your question file as it is now, add --corrected.")
     results.unused = sorted({*results.unused, *unused})
     results.notes += not_taken
 

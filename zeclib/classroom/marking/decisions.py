@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from zeclib.classroom.homework.assignments import HomeworkError
-from zeclib.classroom.homework.lesson_work import work_named
 from zeclib.classroom.marking.dates import day
 from zeclib.classroom.marking.markbook import DECISIONS, TOTAL, Entry, Markbook
 from zeclib.classroom.marking.platforms import Platform
@@ -11,7 +10,7 @@ from zeclib.questions import BankError
 from zeclib.text.wording import counted
 
 
-def in_words(entry: Entry) -> str:
+def in_words(entry: Entry, book: Markbook) -> str:
     """A teacher's decision, in a few words."""
     match entry.kind:
         case "roster":
@@ -32,9 +31,13 @@ def in_words(entry: Entry) -> str:
         case "mark":
             mark = "the automatic mark" if entry.value == "" else entry.value
             what = (
-                "the total" if entry.question == TOTAL else title_of(entry.homework, entry.question)
+                "the total"
+                if entry.question == TOTAL
+                else title_of(book, entry.homework, entry.question)
             )
             return f"{entry.learner}: {mark} for {what}"
+        case "corrected":
+            return f"Mark {title_of(book, entry.homework, entry.question)} by its corrected answer"
         case "given":
             return "Given out" + f", due on {entry.value}" * bool(entry.value)
         case "withdrawn":
@@ -46,10 +49,10 @@ def in_words(entry: Entry) -> str:
     return "A note is seen"
 
 
-def title_of(code: str, slug: str) -> str:
+def title_of(book: Markbook, code: str, slug: str) -> str:
     """Returns the title of a homework's question, or its slug if the bank no longer has it."""
     try:
-        return work_named(code).question(slug).title
+        return book.homework(code).question(slug).title
     except (BankError, HomeworkError):
         return slug
 
@@ -62,8 +65,9 @@ def made_apart(book: Markbook, code: str) -> list[str]:
             whose = entry.work if entry.kind == "owner" else entry.learner
             about[entry.kind, whose, entry.question, entry.answer].append(entry)
     return [
-        f"Two copies of the markbook differ. This counts: {in_words(last)} ({day(last.time)}). "
-        f"This does not: {in_words(other)} ({day(other.time)}). To change that, undo the first."
+        f"Two copies of the markbook differ. This counts: {in_words(last, book)} "
+        f"({day(last.time)}). This does not: {in_words(other, book)} ({day(other.time)}). "
+        "To change that, undo the first."
         for *earlier, last in about.values()
         if earlier
         for other in book.history.unreplaced([*earlier, last])

@@ -68,6 +68,11 @@ class HomeworkPanel(Panel):
     def do_seen(self, key: str) -> None:
         self._open_class.decide(Entry("seen", key, self._open_class.code))
 
+    def do_correct(self, key: str) -> None:
+        self._open_class.look()
+        offers = self._open_class.marks().corrections
+        self._open_class.decide(*(each for note, each in offers.items() if digest(note) == key))
+
     def do_learner(self, name: str) -> None:
         self._open = self._open_class.code, name
         self.drafts.clear()
@@ -218,9 +223,14 @@ class HomeworkPanel(Panel):
             code * (not is_open),
             aria_expanded=str(is_open).lower(),
         )
+        book = self._open_class.book
         counting = {column.slug for column in results.columns}
         ticks = [
-            h.li[tick_box(title_of(code, slug), f"counts-{slug}", slug in counting, "questions")]
+            h.li[
+                tick_box(
+                    title_of(book, code, slug), f"counts-{slug}", slug in counting, "questions"
+                )
+            ]
             for slug in (self._on_offer() if is_open else ())
         ]
         is_withdrawn = life_of(self._open_class.book, code).stage == WITHDRAWN
@@ -249,6 +259,8 @@ def _loose_ends(results: Results) -> Node:
         h.li[
             text,
             name and [" ", button("Open", "learner", name, aria_label=f"Open {name}")],
+            text in results.corrections
+            and [" ", button("Mark by my file", "correct", digest(text))],
             seen(text, text),
         ]
         for name, text in results.doubts

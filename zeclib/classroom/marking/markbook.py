@@ -7,8 +7,16 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from zeclib.classroom.homework.assignments import Assignment
-from zeclib.classroom.homework.hand_ins import HandIn, as_text, read_hand_in, write_hand_in
+from zeclib.classroom.homework.as_set import AsSet
+from zeclib.classroom.homework.assignments import Assignment, FileAssignment
+from zeclib.classroom.homework.hand_ins import (
+    HandIn,
+    as_text,
+    read_hand_in,
+    with_numbers,
+    without_blanks,
+    write_hand_in,
+)
 from zeclib.classroom.homework.lesson_work import work_named
 from zeclib.classroom.marking.intake import Received
 from zeclib.classroom.marking.mark_cache import Caches
@@ -20,7 +28,7 @@ from zeclib.keeping.order import History, Stamp, Writer, includes
 NO_FILE = "-"  # in place of an answer's digest
 TOTAL = "(total)"  # in place of a question's slug
 DECISIONS: tuple[str, ...] = ("roster", "questions", "owner", "until", "mark", "comment", "seen")
-DECISIONS += ("platform", "given", "withdrawn", "spelling", "joined later")
+DECISIONS += ("platform", "given", "withdrawn", "spelling", "joined later", "corrected")
 _TRACES = ("class", "roster", "hand-in", "set")  # no two classes have one such entry
 
 
@@ -76,6 +84,7 @@ class Markbook:
         self.save: Callable[[list[Entry]], object] = lambda new: None
         self.caches, self._writer = Caches(), Writer()
         self._read: dict[str, HandIn] = {}  # those of the last homework that was asked for
+        self._as_set: dict[tuple[str, ...], AsSet] = {}  # by the keys of the entries behind each
         self.become(entries)
 
     def become(self, entries: Iterable[Entry]) -> None:
@@ -123,13 +132,14 @@ class Markbook:
         known: dict[tuple[str, str], list[HandIn]] = {}
         coming, new = list(received), []
         for code in {hand_in.assignment.code for _, hand_in in coming}:
-            for file, hand_in in self.received(code):
-                known.setdefault((code, file), []).append(hand_in)
+            for each in self.standing("hand-in", code):
+                known.setdefault((code, each.source), []).append(each.hand_in)
         for file, hand_in in coming:
             code = hand_in.assignment.code
             if hand_in not in (same_file := known.setdefault((code, file), [])):
                 same_file.append(hand_in)
-                new.append(Entry("hand-in", write_hand_in(hand_in).decode(), code, source=file))
+                text = write_hand_in(without_blanks(hand_in)).decode()
+                new.append(Entry("hand-in", text, code, source=file))
         self.add(*new)
         return len(new)
 
@@ -218,7 +228,20 @@ class Markbook:
         """Every homework, in the order in which they first came. Drafts are among them."""
         kinds = ("set", "given", "hand-in", "marked")
         found = (code for code, ours in self._about.items() if any(e.kind in kinds for e in ours))
-        return [work_named(code) for code in found if code]
+        return [self.homework(code) for code in found if code]
+
+    def homework(self, code: str) -> Assignment:
+        """Returns the homework with that code. One that was given as a file has its questions."""
+        assignment = work_named(code)
+        if not isinstance(assignment, FileAssignment):
+            return assignment
+        # What was recorded on giving it out beats what was found in question files later.
+        kept = sorted(self.standing("as set", code), key=lambda entry: bool(entry.source))[:1]
+        corrected = self.standing("corrected", code)
+        if kept and (key := tuple(each.key for each in kept + corrected)) not in self._as_set:
+            corrections = [(each.question, each.value) for each in corrected]
+            self._as_set[key] = replace(AsSet.read(kept[0].value), corrections=corrections)
+        return replace(assignment, as_set=self._as_set[key]) if kept else assignment
 
     @property
     def classes(self) -> list[str]:
@@ -249,9 +272,14 @@ class Markbook:
 
     def received(self, homework: str) -> list[Received]:
         """Returns the hand-ins of the homework with that code, each with its file's name."""
-        entries = self.standing("hand-in", homework)
+        if not (entries := self.standing("hand-in", homework)):
+            return []
         self._read = {each.key: self._read.get(each.key) or each.hand_in for each in entries}
-        return [Received(each.source, self._read[each.key]) for each in entries]
+        assignment = self.homework(homework)
+        return [
+            Received(each.source, with_numbers(self._read[each.key], assignment))
+            for each in entries
+        ]
 
 
 def _within_an_action(entry: Entry) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime
 from itertools import accumulate, groupby
 from typing import Any
 
+from zeclib.classroom.homework.as_set import AsSet
 from zeclib.classroom.homework.assignments import HomeworkError, class_code_of
 from zeclib.classroom.homework.hand_ins import as_text
 from zeclib.classroom.homework.lesson_work import work_named
@@ -77,7 +78,7 @@ def read_entry(line: Any, check_hand_in: bool = True) -> Entry:
 
 def _fits(entry: Entry, check_hand_in: bool) -> bool:
     """Whether its value has the shape that its kind calls for."""
-    if entry.kind in ("set", "given", "marked"):
+    if entry.kind in ("set", "as set", "given", "marked"):
         work_named(entry.homework)
     match entry.kind, entry.value:
         case "hand-in", str():
@@ -96,6 +97,10 @@ def _fits(entry: Entry, check_hand_in: bool) -> bool:
             return name in TITLES and _is_text(column)
         case "set" | "questions", list(slugs):
             return bool(slugs) and all(map(_is_text, slugs))
+        case "as set", plain:
+            return _is_text(AsSet.read(plain).title)
+        case "corrected", str():
+            return bool(entry.question)
         case "marked", dict(marks):
             return all(
                 _is_text(answer) and _is_mark(mark) and isinstance(out_of, int)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from zeclib.classroom.homework.assignments import Assignment, HomeworkError
+from zeclib.classroom.homework.assignments import Assignment, FileAssignment, HomeworkError
 from zeclib.classroom.marking.erasing import without
 from zeclib.classroom.marking.homework_life import DRAFT, GIVEN, WITHDRAWN, life_of
 from zeclib.classroom.marking.mark_cache import MARKS, SUMMARY, long_digest
@@ -89,6 +89,8 @@ class OpenClass:
 
     def describe(self, assignment: Assignment) -> str:
         """Returns a homework's title. The question files are read for it only once."""
+        if isinstance(assignment, FileAssignment):  # its title may come with a markbook
+            return describe(assignment)
         if assignment.code not in self._described:
             self._described[assignment.code] = describe(assignment)
         return self._described[assignment.code]

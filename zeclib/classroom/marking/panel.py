@@ -136,12 +136,12 @@ class Marker(Panel):
         self.news = " ".join(said)
 
     def _receive(self, key: str, assignment: Assignment, received: list[Received]) -> str:
-        title, files = describe(assignment), len(received)
+        files = len(received)
         if not key:
-            return f"{title}: {counted(files, 'file')} left out."
+            return f"{describe(assignment)}: {counted(files, 'file')} left out."
         book = self._classes.books[key]
         new = book.receive(received)
-        said = f"{title}: {counted(new, 'new file')}"
+        said = f"{describe(book.homework(assignment.code))}: {counted(new, 'new file')}"
         said += f", and {files - new} here already" * (new < files)
         said += f", in the markbook of {self._classes.labels[key]}" * (key != self._classes.key)
         is_withdrawn = life_of(book, assignment.code).stage == WITHDRAWN

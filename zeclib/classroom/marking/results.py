@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from math import floor
 
-from zeclib.classroom.homework.assignments import Assignment
+from zeclib.classroom.homework.assignments import Assignment, FileAssignment
 from zeclib.classroom.homework.codes import digest
 from zeclib.classroom.homework.editions import differences
+from zeclib.classroom.marking.corrections import corrections, recover
 from zeclib.classroom.marking.dates import day
 from zeclib.classroom.marking.decisions import made_apart
 from zeclib.classroom.marking.hand_in_order import counting, versions
@@ -124,6 +125,7 @@ class Results:
     seen: set[str]  # digests of the notes that the teacher has ticked off
     memo: MarkCache
     position: str = ""  # the markbook's, when these marks were worked out
+    corrections: dict[str, Entry] = field(default_factory=dict)  # by the note that offers each
 
     @property
     def marked(self) -> list[Row]:
@@ -171,9 +173,7 @@ def is_excused(mark: CellValue) -> bool:
 
 
 def describe(assignment: Assignment) -> str:
-    titles = [lesson.title for lesson in assignment.one_lesson_each()]
-    title = " and ".join(titles) or f"Lesson {assignment.lesson}"
-    code = assignment.class_code
+    title, code = assignment.title, assignment.class_code
     whose = f"class {code} ({assignment.code})" if code else "the lesson's own work"
     return f"{title} {whose[0].upper()}{whose[1:]}" if title.endswith("?") else f"{title}, {whose}"
 
@@ -199,6 +199,9 @@ def mark_homework(
 ) -> Results:
     """What was set and each automatic mark are added to the book, so that a change will show."""
     code, memo = assignment.code, memo or MarkCache()
+    if isinstance(assignment := book.homework(code), FileAssignment) and not assignment.as_set:
+        recover(book, assignment, questions_set(book, assignment))
+        assignment = book.homework(code)
     register = register_for(book, code)
     about = entries_by_learner(
         book.standing(("marked", "until", "mark", "comment"), code), register
@@ -238,6 +241,14 @@ def mark_homework(
     unused |= {Unused(file, "You set it aside.") for file, _ in register.set_aside}
     notes += [entry.source for entry in book.standing("roster", "")[-1:] if entry.source]
     notes += register.notes + scorer.notes() + made_apart(book, code)
+    offers = {
+        f"{column.label} ({column.title}) is marked as it was set, but your question file now has "
+        f"{change}.": each
+        for each, change in corrections(assignment)
+        for column in scorer.columns
+        if column.slug == each.question
+    }
+    notes += offers
     return Results(
         assignment,
         describe(assignment),
@@ -250,6 +261,7 @@ def mark_homework(
         seen,
         memo,
         book.position,
+        offers,
     )
 
 
@@ -273,6 +285,9 @@ def entries_by_learner(entries: list[Entry], register: Register) -> dict[Learner
 
 def questions_set(book: Markbook, assignment: Assignment) -> list[str]:
     """Their slugs, or none if neither the markbook, the bank nor a hand-in can tell."""
+    assignment = book.homework(assignment.code)
+    if isinstance(assignment, FileAssignment) and assignment.as_set:
+        return assignment.slugs()
     if recorded := book.standing("set", assignment.code):
         return list(recorded[0].value)
     received = book.received(assignment.code)

@@ -161,10 +161,7 @@ class Scorer:
                 if slug == column.slug and seen != column.edition
             )
             if not column.question:
-                notes.append(
-                    f"{named} is not in your question files, or has a mistake in it, so it is left "
-                    "for you. Put it back, and mark again."
-                )
+                notes.append(f"{named} {self.assignment.where_to_look}")
             elif others:
                 notes.append(
                     f"{named} is not as it was in the copy of "

@@ -32,6 +32,31 @@ class Diagram(Part):
         """Read the fields of a diagram that is only to be looked at."""
         raise NotImplementedError
 
+    @classmethod
+    def read_blank(cls, fields: Fields) -> dict[str, Any]:
+        """Read what `outline` wrote."""
+        return cls.read_picture(fields)
+
+    def outline(self, variant: Variant, is_picture: bool) -> dict[str, Any]:
+        """Its headings and the text of the cells that are on show, with no other value."""
+        raise variant.mistake(f"a {self.kind} cannot be given out in a homework's file.")
+
+    def blank_advice(self, variant: Variant) -> str:
+        """The advice under it, where nothing about its answers may show."""
+        return self.advice(variant)
+
+    def blank(self, variant: Variant) -> dict[str, Any]:
+        diagram = {"kind": self.kind} | self.outline(variant, False)
+        return {"box": "diagram", "advice": self.blank_advice(variant), "diagram": diagram}
+
+    def blank_picture(self, variant: Variant) -> dict[str, Any]:
+        """Describes it for a homework's file, as a picture."""
+        return {"kind": self.kind} | self.outline(variant, True)
+
+    def incomplete(self, variant: Variant, answer: str) -> str:
+        """Markdown about any cell that is empty or cannot be read."""
+        return ""
+
     def drawing(self, variant: Variant, cell: Cell) -> Node:
         raise NotImplementedError
 

@@ -8,7 +8,7 @@ from htpy import Node
 
 from zeclib.questions.fields import Fields
 from zeclib.questions.kinds.diagram import Cell, labels, ruled_table
-from zeclib.questions.kinds.numbered import ONE, Error, Numbered
+from zeclib.questions.kinds.numbered import ONE, UNKNOWN, Error, Numbered
 from zeclib.questions.ties import Tie
 from zeclib.questions.variants import Numbers, Variant
 from zeclib.text.numbers import with_minus
@@ -32,6 +32,10 @@ class DistributionTable(Numbered):
             raise fields.mistake(f"`chances` must list {len(values)}, one for each of `values`.")
         written = dict(zip(values, chances, strict=True))
         return {"written": written, "variable": fields.text("variable", "X")}
+
+    def shape(self) -> dict[str, Any]:
+        chances = [UNKNOWN] * len(self.written)
+        return {"variable": self.variable, "values": list(self.written), "chances": chances}
 
     @property
     def ties(self) -> Sequence[Tie]:

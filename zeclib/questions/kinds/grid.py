@@ -1,7 +1,7 @@
 """A sample space of two things, on which to tick an event. An address is such as "3, 4"."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import product
@@ -40,6 +40,9 @@ class Grid(Diagram):
     event: str
     show: str  # an expression, whose value stands in each cell
     doubles: bool
+    # In a homework's file, these take the place of `show`, and of a picture's `event`.
+    shown: Mapping[str, str] = field(default_factory=dict, hash=False)
+    ringed: tuple[str, ...] = ()
 
     @classmethod
     def read(cls, fields: Fields, predict: bool) -> dict[str, Any]:
@@ -55,6 +58,21 @@ class Grid(Diagram):
             raise fields.mistake("`headings` must name the rows, and then the columns.")
         texts = {name: fields.text(name, "") for name in ("event", "show")}
         return sides | texts | {"headings": headings, "doubles": fields.get("doubles", bool, True)}
+
+    @classmethod
+    def read_blank(cls, fields: Fields) -> dict[str, Any]:
+        on_show = {"shown": fields.named_texts("shown"), "ringed": fields.texts("ringed")}
+        return cls.read_picture(fields) | {"event": "", "show": ""} | on_show
+
+    def outline(self, variant: Variant, is_picture: bool) -> dict[str, Any]:
+        return {
+            "rows": list(self.rows),
+            "columns": list(self.columns),
+            "headings": list(self.headings),
+            "doubles": self.doubles,
+            "shown": {at: self._text(variant, at) for at in self.outcomes if self.show},
+            "ringed": self.where(self.event, variant.value) if is_picture else [],
+        }
 
     @cached_property
     def outcomes(self) -> dict[str, tuple[str, str]]:
@@ -114,7 +132,12 @@ class Grid(Diagram):
         return h.input(type="checkbox", name=name, checked=ticked), self._shown(variant, address)
 
     def _shown(self, variant: Variant, address: str) -> Node:
-        return self.show and h.span[with_minus(str(self._at(address, variant.value, self.show)))]
+        return (text := self._text(variant, address)) and h.span[text]
+
+    def _text(self, variant: Variant, address: str) -> str:
+        if not self.show:
+            return self.shown.get(address, "")
+        return with_minus(str(self._at(address, variant.value, self.show)))
 
     def advice(self, variant: Variant) -> str:
         return "Tick every outcome in the event."
@@ -183,7 +206,8 @@ class Grid(Diagram):
         return h.div(".zl-axes")[top, side, ruled_table(variant, "", self.columns, rows)]
 
     def printed(self, variant: Variant, address: str, filled: bool) -> Node:
-        ringed = filled and holds(self.event or "0 = 1", partial(self._at, address, variant.value))
+        value = partial(self._at, address, variant.value)
+        ringed = filled and (holds(self.event, value) if self.event else address in self.ringed)
         shown = self._shown(variant, address) or (ringed and h.span(aria_hidden="true")["✓"])
         return h.span(".zl-cell" + ".zl-ringed" * ringed)[shown, ringed and unseen[" marked"]]
 

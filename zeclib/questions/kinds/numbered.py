@@ -22,18 +22,20 @@ from zeclib.questions.following import following, is_repeated
 from zeclib.questions.kinds.diagram import Diagram, checked, unseen
 from zeclib.questions.marking import MEND_THAT_FIRST, Mark, Status
 from zeclib.questions.part import Wrong
-from zeclib.questions.rounding import FEWEST_FIGURES, MORE_FIGURES, figures_needed
+from zeclib.questions.rounding import FEWEST_FIGURES, MORE_FIGURES, WHOLE, figures_needed
 from zeclib.questions.ties import Fits, Tie, followed, spread
 from zeclib.questions.variants import Evaluate, Numbers, Variant
 from zeclib.text.numbers import decimal, is_short, with_minus
 from zeclib.text.typeset import markdown
 from zeclib.text.wording import listed, literally
 
+UNKNOWN = "?"
 ONE = ":one"  # the address of certainty. No cell's own holds a colon
 
 _QUOTIENT = re.compile(r"(\w+|\([^()]*\)) */ *(\w+|\([^()]*\))")
 _MOST_SAID = 3
 _FILLED = Fraction(4, 5)  # of the boxes
+_EXACTLY, _CHANCES = "Put an exact value in each box.", "Fractions or decimals."
 _NEGATIVE = "No cell can be negative."
 
 
@@ -59,6 +61,10 @@ class Numbered(Diagram):
 
     @classmethod
     def read_shape(cls, fields: Fields) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def shape(self) -> dict[str, Any]:
+        """The fields that `read_shape` reads, with UNKNOWN in place of each value."""
         raise NotImplementedError
 
     @property
@@ -202,8 +208,17 @@ class Numbered(Diagram):
         if all(right[at].is_Integer for at in self.addresses):
             return "Put a number in each box."
         if self.exact:
-            return "Put an exact value in each box."
-        return f"Fractions or decimals. {self.precision(variant).advice}".strip()
+            return _EXACTLY
+        return f"{_CHANCES} {self.precision(variant).advice}".strip()
+
+    def blank_advice(self, variant: Variant) -> str:
+        forms = _CHANCES if self.of_chances else WHOLE
+        return _EXACTLY if self.exact else f"{forms} {self.blank_precision(variant).advice}".strip()
+
+    def outline(self, variant: Variant, is_picture: bool) -> dict[str, Any]:
+        on_show = (at for at in self.addresses if at not in self.cells)
+        shown = {at: variant.fill(self._text(variant, at)) for at in on_show}
+        return self.shape() | {"shown": shown, "empty": list(self.cells)}
 
     def as_given(self, variant: Variant, answer: str) -> Node:
         said = [
@@ -218,13 +233,17 @@ class Numbered(Diagram):
         return said if any(self.entries(answer).values()) else answer
 
     def unfinished(self, variant: Variant, answer: str) -> str:
-        verdicts = {at: self._judged(variant, text, 0) for at, text in self.entries(answer).items()}
-        empty = sum(verdict.status == "blank" for verdict in verdicts.values())
-        return (
-            self._unread(variant, verdicts)
-            or _still_empty(empty)
-            or self._more_figures(variant, verdicts)
+        return self.incomplete(variant, answer) or self._more_figures(
+            variant, self._readings(variant, answer)
         )
+
+    def incomplete(self, variant: Variant, answer: str) -> str:
+        verdicts = self._readings(variant, answer)
+        empty = sum(verdict.status == "blank" for verdict in verdicts.values())
+        return self._unread(variant, verdicts) or _still_empty(empty)
+
+    def _readings(self, variant: Variant, answer: str) -> dict[str, Verdict]:
+        return {at: self._judged(variant, text, 0) for at, text in self.entries(answer).items()}
 
     def _more_figures(self, variant: Variant, verdicts: Mapping[str, Verdict]) -> str:
         """The request for more figures, if a cell that needs them has a short decimal in it."""
@@ -441,8 +460,11 @@ class Numbered(Diagram):
         name, asked = self.named(variant, address), address in self.cells
         if asked and not filled:
             return h.span(".zl-cell.zl-gap")[name, unseen["empty"]]
-        text = self.shown.get(address) or self._number(variant, address)
-        return h.span(".zl-cell" + ".zl-gap" * asked)[name, variant.html(text, inline=True)]
+        text = variant.html(self._text(variant, address), inline=True)
+        return h.span(".zl-cell" + ".zl-gap" * asked)[name, text]
+
+    def _text(self, variant: Variant, address: str) -> str:
+        return self.shown.get(address) or self._number(variant, address)
 
     def _number(self, variant: Variant, address: str) -> str:
         """A cell's number in Markdown.

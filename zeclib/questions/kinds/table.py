@@ -9,7 +9,7 @@ from htpy import Node
 
 from zeclib.questions.fields import Fields
 from zeclib.questions.kinds.diagram import Cell, labels, ruled_table
-from zeclib.questions.kinds.numbered import Numbered
+from zeclib.questions.kinds.numbered import UNKNOWN, Numbered
 from zeclib.questions.ties import Tie
 from zeclib.questions.variants import Variant
 
@@ -37,6 +37,10 @@ class TwoWayTable(Numbered):
             for column, text in zip(columns, texts, strict=True)
         }
         return {"rows": rows, "columns": columns, "written": written}
+
+    def shape(self) -> dict[str, Any]:
+        cells = [[UNKNOWN] * len(self.columns)] * len(self.rows)
+        return {"rows": list(self.rows), "columns": list(self.columns), "cells": cells}
 
     @property
     def addresses(self) -> Sequence[str]:

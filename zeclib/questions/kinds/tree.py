@@ -11,7 +11,7 @@ from htpy import Node
 
 from zeclib.questions.fields import Fields
 from zeclib.questions.kinds.diagram import Cell, labels
-from zeclib.questions.kinds.numbered import ONE, Error, Numbered
+from zeclib.questions.kinds.numbered import ONE, UNKNOWN, Error, Numbered
 from zeclib.questions.ties import Tie
 from zeclib.questions.variants import Numbers, Variant
 
@@ -45,6 +45,10 @@ class Tree(Numbered):
         if depth > _MOST_STAGES or len(stages) != depth:
             raise fields.mistake(f"`stages` must name each stage, of {_MOST_STAGES} at most.")
         return {"written": branches, "stages": stages, "ends": fields.get("ends", bool, False)}
+
+    def shape(self) -> dict[str, Any]:
+        branches = dict.fromkeys(self.written, UNKNOWN)
+        return {"stages": list(self.stages), "branches": branches, "ends": self.ends}
 
     def _after(self, path: Path) -> list[Path]:
         return [each for each in map(_path, self.written) if each[:-1] == path]

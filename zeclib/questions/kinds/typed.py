@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import takewhile
 from numbers import Rational, Real
 from typing import Any
 
@@ -19,12 +20,15 @@ from zeclib.questions.fields import Fields
 from zeclib.questions.following import following, is_repeated, without_slips
 from zeclib.questions.marking import MEND_THAT_FIRST, Mark, Status
 from zeclib.questions.part import Part, Typeset, Wrong
-from zeclib.questions.rounding import MORE_FIGURES
+from zeclib.questions.rounding import FEWEST_FIGURES, MORE_FIGURES, WHOLE
 from zeclib.questions.typing_errors import Mended, mended, multiplied
 from zeclib.questions.variants import Variant
 from zeclib.text.numbers import both_ways, decimal, with_minus
 from zeclib.text.wording import literally
 
+_EXACTLY = "Give the exact value. You may leave the arithmetic to the box."
+_A_CHANCE = "A fraction, a decimal or a percentage."
+_ODDS = "Give odds, in a form such as 7 to 4."
 _NOT_EXACT = "That is rounded correctly, but give the exact value here."
 _FROM_A_ROUNDING = "That follows from your rounded answer above, but give the exact value here."
 _REPEATED = "That is an earlier answer again, so it shows no method. Type your working instead."
@@ -78,8 +82,17 @@ class Typed(Part):
 
     def advice(self, variant: Variant) -> str:
         if self.needs_exact(variant):
-            return "Give the exact value. You may leave the arithmetic to the box."
+            return _EXACTLY
         return f"A fraction, or a decimal. {self.precision(variant).advice}".strip()
+
+    def blank(self, variant: Variant) -> dict[str, Any]:
+        letters = {"symbols": list(self.symbols), "letters": self._letters(variant)}
+        figures = FEWEST_FIGURES if self.exact or self.symbols else variant.most_figures
+        return {"box": "line", "advice": self.blank_advice(variant), "figures": figures} | letters
+
+    def blank_advice(self, variant: Variant) -> str:
+        """The advice under its box, where even whether the answer is whole must not show."""
+        return _EXACTLY if self.exact else f"{WHOLE} {self.blank_precision(variant).advice}".strip()
 
     def needs_exact(self, variant: Variant) -> bool:
         return self.exact or bool(variant.numbers[self.name].is_Integer)
@@ -229,10 +242,17 @@ class Typed(Part):
 
     def _known(self, variant: Variant) -> dict[str, sympy.Expr]:
         """The letters that stand for values: its own, and the earlier steps named by one."""
-        steps = [part.name for part in variant.question.parts]
-        earlier = (name for name in steps[: steps.index(self.name)] if len(name) == 1)
-        known = {name: variant.numbers[name] for name in earlier if name in variant.numbers}
-        return known | {name: variant.value(text) for name, text in self.letters.items()}
+        return {
+            name: variant.value(self.letters[name])
+            if name in self.letters
+            else variant.numbers[name]
+            for name in self._letters(variant)
+        }
+
+    def _letters(self, variant: Variant) -> list[str]:
+        earlier = takewhile(lambda part: part.name != self.name, variant.question.parts)
+        steps = [part.name for part in earlier if len(part.name) == 1 and part.name in part.names]
+        return list(dict.fromkeys([*steps, *self.letters]))
 
     def _is_within(self, variant: Variant, value: sympy.Expr) -> bool:
         right = variant.numbers[self.name]
@@ -285,7 +305,11 @@ class Probability(Number):
     def advice(self, variant: Variant) -> str:
         if self.exact:
             return super().advice(variant)
-        return f"A fraction, a decimal or a percentage. {self.precision(variant).advice}".strip()
+        return f"{_A_CHANCE} {self.precision(variant).advice}".strip()
+
+    def blank_advice(self, variant: Variant) -> str:
+        rounding = self.blank_precision(variant).advice
+        return _EXACTLY if self.exact else f"{_A_CHANCE} {rounding}".strip()
 
     def rivals(self, variant: Variant) -> list[sympy.Expr]:
         return [*super().rivals(variant), 1 - variant.numbers[self.name]]
@@ -327,7 +351,14 @@ class Odds(Number):
 
     def advice(self, variant: Variant) -> str:
         more = self.precision(variant).advice * self.needs_more_figures(variant)
-        return f"Give odds, in a form such as 7 to 4. {more}".strip()
+        return f"{_ODDS} {more}".strip()
+
+    def blank(self, variant: Variant) -> dict[str, Any]:
+        return super().blank(variant) | {"odds": self.direction}
+
+    def blank_advice(self, variant: Variant) -> str:
+        more = self.blank_precision(variant).advice * (variant.most_figures > FEWEST_FIGURES)
+        return f"{_ODDS} {more}".strip()
 
     def judged(self, variant: Variant, answer: str, expected: sympy.Expr) -> Verdict:
         odds = f"({expected}) to 1 {self.direction}"
@@ -355,6 +386,8 @@ class Formula(Typed):
 
     def advice(self, variant: Variant) -> str:
         return f"A formula in {', '.join(self.symbols)}. Use brackets, / to divide, ^ for powers."
+
+    blank_advice = advice
 
     def needs_exact(self, variant: Variant) -> bool:
         return True

@@ -10,7 +10,7 @@ from htpy import Node
 
 from zeclib.questions.fields import Fields
 from zeclib.questions.kinds.diagram import Cell, checked, labels
-from zeclib.questions.kinds.numbered import Error, Numbered
+from zeclib.questions.kinds.numbered import UNKNOWN, Error, Numbered
 from zeclib.questions.ties import Tie
 from zeclib.questions.variants import Numbers, Variant
 from zeclib.text.numbers import percent
@@ -75,6 +75,10 @@ class Venn(Numbered):
         if missing := [at for at in addresses if at not in regions]:
             raise fields.mistake(f"`regions` has no value for “{missing[0]}”.")
         return {"sets": sets, "written": regions | {_TOTAL: fields.text("total")}}
+
+    def shape(self) -> dict[str, Any]:
+        regions = dict.fromkeys(self.addresses, UNKNOWN)
+        return {"sets": list(self.sets), "regions": regions, "total": UNKNOWN}
 
     @cached_property
     def _regions(self) -> dict[str, tuple[str, float, float]]:
