@@ -91,7 +91,7 @@ def test_released_homework_has_the_same_questions_numbers_and_marks(changed, req
 def test_a_learner_with_a_released_code_sees_the_released_words(upgraded):
     press(panel := Homework(), "Start", name="Learner 01", code=LESSON_2["code"])
     assert "socks" in text(panel)
-    assert "Reworded" not in text(panel) and "whole lesson" not in text(panel)
+    assert "Reworded" not in text(panel) and "other questions" not in text(panel)
 
 
 def test_a_released_code_counts_places_in_the_file_that_the_teacher_edited(upgraded):
@@ -157,7 +157,7 @@ def test_a_new_code_outlives_added_and_reordered_questions_and_reordered_variant
     assert numbers() == before
     edit(bank, "[[question]]", "".join(simple(f"more-{n}") for n in range(25)) + "[[question]]")
     press(panel := Homework(), "Start", name="Learner 01", code=code)
-    assert "given the whole lesson" in text(panel)
+    assert "give the homework out as a file" in text(panel)
 
 
 def test_after_variants_are_added_a_learner_alone_is_marked_on_the_numbers_they_had(bank):

@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from support.homework import csv_rows, edit, hand_in, sweets, working_folder
+from support.homework import as_if_ours, csv_rows, edit, hand_in, sweets, working_folder
 from support.panels import act, notice, press, question, text
 from support.samples import STORED
 from support.teacher import (
@@ -82,7 +82,8 @@ def test_every_panel_follows_the_class_and_it_is_open_again_after_a_restart():
     assert "There is a class 11A already" in notice(bar)
 
 
-def test_a_roster_given_after_setting_is_that_classs_and_no_others():
+def test_a_roster_given_after_setting_is_that_classs_and_no_others(monkeypatch):
+    as_if_ours(monkeypatch)
     own_class("10B")
     bar, setting, marker = notebook()
     act(setting, "lesson", "90-sweets")

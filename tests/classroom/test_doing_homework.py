@@ -10,6 +10,7 @@ import pytest
 from support.homework import (
     CODE,
     FIRST_CODE,
+    as_if_ours,
     as_written_now,
     edit,
     hand_in,
@@ -123,7 +124,8 @@ def test_every_wrong_character_and_every_swap_in_a_code_is_noticed(bank, code):
             Assignment.read(slip)
 
 
-def test_the_teacher_chooses_questions_and_the_code_follows(bank):
+def test_the_teacher_chooses_questions_and_the_code_follows(bank, monkeypatch):
+    as_if_ours(monkeypatch)
     panel = SetHomework()
     act(panel, "lesson", "90-sweets")
     press(panel, "Give it out")
@@ -135,14 +137,14 @@ def test_the_teacher_chooses_questions_and_the_code_follows(bank):
     assert "3 questions: a draft" in text(panel) and not code_on_show(panel)
     press(panel, "Give it out")
     assert code_on_show(panel) == sweets().code
-    assert "Send it to the class too" in text(panel)
     press(panel, "Untick all")
     press(panel, "Give it out")
     assert "at least one" in notice(panel) and "0 questions" in text(panel)
     assert not code_on_show(panel)
 
 
-def test_the_teachers_choices_come_back_after_a_restart(bank):
+def test_the_teachers_choices_come_back_after_a_restart(bank, monkeypatch):
+    as_if_ours(monkeypatch)
     own_class()
     act(panel := SetHomework(), "lesson", "90-sweets")
     press(panel, "Give it out", **{"ask-t-red": ""})
@@ -333,7 +335,7 @@ def test_a_bad_start_is_explained(bank, name, code, cause):
     assert cause in notice(begin(name, code))
 
 
-def test_a_bank_that_changes_holds_nobody_up(bank):
+def test_when_a_question_goes_whoever_has_begun_carries_on_and_others_are_asked_for_a_file(bank):
     code = Assignment.of(lesson(90), "10B", ["t-red", "t-why"]).code
     before = read_hand_in(handed_in(begin("Learner 01", code), **{RED: "1/2"}))
     edit(bank, '"11..40"', '"51..80"')
@@ -341,9 +343,10 @@ def test_a_bank_that_changes_holds_nobody_up(bank):
     restart()
     assert read_hand_in(handed_in(panel := begin("Learner 01", code, "Learner 01"))) == before
     assert "Question 2 has changed" in text(panel)
-    assert "given the whole lesson" in text(begin("Learner 02", code))
+    assert "out as a file" in notice(begin("Someone Else", code))
     bank.unlink()
-    assert "has no lesson 90" in notice(begin("Learner 03", code))
+    assert "out as a file" in notice(begin("A Third", code))
+    assert computer().current.name == "Learner 01" and not computer().others()
 
 
 @pytest.mark.slow

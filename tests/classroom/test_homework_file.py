@@ -25,7 +25,6 @@ from zeclib.classroom.homework.learner_panel import _boxes, _reading
 from zeclib.classroom.marking.markbook_files import read_markbook, write_markbook
 from zeclib.classroom.marking.outputs import OUTPUTS
 from zeclib.classroom.marking.results import mark_homework
-from zeclib.classroom.marking.teachers_classes import teachers_classes
 from zeclib.cli import main
 from zeclib.course.copying import packaged
 from zeclib.questions import Variant, lesson, lessons, question
@@ -205,8 +204,8 @@ def markbook_of(teacher):
 
 
 def with_markbook(saved):
-    teachers_classes().say_shared(False)
     teacher = notebook()
+    press(teacher.bar, "No, only I do")
     act(teacher.bar, "load", files={"markbook.json": saved})
     return teacher
 
@@ -577,6 +576,6 @@ def test_the_stored_samples_are_done_and_marked(elsewhere):
     stored = (STORED / "hand-in-version-5-from-a-file.json").read_bytes()
     book.receive([("a", read_hand_in(stored)), ("b", read_hand_in(done(file, "Other", "2/{n}")))])
     rows = mark_homework(book, assignment).rows
-    assert [list(map(row.mark, row.columns)) for row in rows] == [[0, 2, "to mark"], RIGHT]
+    assert [list(map(row.mark, row.columns)) for row in rows] == [RIGHT, [0, 2, "to mark"]]
     act(panel := Homework(), "load", files={"mine.json": stored})
     assert fields(panel)[SHARE] == "3/8"

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 import pytest
-from support.homework import CODE, csv_rows, edit, hand_in, working_folder
+from support.homework import CODE, as_if_ours, csv_rows, edit, hand_in, working_folder
 from support.panels import act, dom, notice, press, question, text, words
 from support.teacher import (
     choose,
@@ -25,6 +25,7 @@ from zeclib.questions import lesson
 
 @pytest.fixture(autouse=True)
 def bank(tmp_path, monkeypatch):
+    as_if_ours(monkeypatch)
     return working_folder(tmp_path, monkeypatch)
 
 

@@ -10,6 +10,7 @@ import pytest
 from support.changed_bank import simple
 from support.homework import (
     CODE,
+    as_if_ours,
     booked,
     csv_rows,
     edit,
@@ -26,7 +27,8 @@ from support.teacher import choose, give, own_class, shown, type_marks
 from zeclib import Laboratory, exercise
 from zeclib.classroom import Homework, Marker, SetHomework
 from zeclib.classroom.homework.assignments import Assignment, HomeworkError
-from zeclib.classroom.homework.hand_ins import read_hand_in
+from zeclib.classroom.homework.hand_ins import read_hand_in, write_hand_in
+from zeclib.classroom.homework.lesson_work import work_named
 from zeclib.classroom.marking import markbook_files
 from zeclib.classroom.marking.gradebook import as_csv
 from zeclib.classroom.marking.intake import Received
@@ -121,19 +123,21 @@ def test_a_file_given_to_the_wrong_learner_can_be_taken_back():
     assert shown(panel)["South"] == before["Suth"]
 
 
-def test_questions_added_after_setting_never_count(bank):
+def test_questions_added_after_setting_never_count(bank, monkeypatch):
+    as_if_ours(monkeypatch)
     own_class()
     panel = SetHomework()
     act(panel, "lesson", "90-sweets")
     press(panel, "Give it out")
     edit(bank, "[[question]]", "".join(simple(f"more-{n}") for n in range(40)) + "[[question]]")
-    whole = read_hand_in(hand_in("North", code=CODE))
+    # Release 0.1.0 gave the whole lesson to a learner whose copy had outgrown the code.
+    whole = replace(read_hand_in(hand_in("North")), assignment=work_named(CODE))
     tried = [replace(t, answers={}) if t.slug.startswith("more") else t for t in whole.tasks]
     assert len(tried) == 43
     (book := Markbook()).receive([Received("n", replace(whole, tasks=tuple(tried)))])
     assert marks(results := results_of(book)) == {"North": RIGHT}  # with no record of the setting
     assert "no longer says which questions" in results.to_check[0]
-    panel = opened(hand_in("North", code=CODE))
+    panel = opened(write_hand_in(whole))
     assert (shown(panel), panel.open_class.results.to_check) == ({"North": RIGHT}, [])
     press(panel, "Questions that count")
     act(panel, "questions", **{"counts-t-why": ""})

@@ -15,8 +15,8 @@ from zeclib import exercise
 from zeclib.classroom import MyQuestions, Printouts, SetHomework
 from zeclib.classroom.authoring import own_files
 from zeclib.classroom.authoring.form import can_hold
-from zeclib.classroom.homework.assignments import Assignment
 from zeclib.classroom.homework.editions import edition
+from zeclib.classroom.homework.homework_files import read_homework_file
 from zeclib.course.copying import packaged
 from zeclib.lessons import progress_report
 from zeclib.practice.choosing import testable as in_self_tests
@@ -219,8 +219,10 @@ def test_it_can_be_set_beside_ours_at_once_and_a_test_question_is_never_ticked_u
     slugs = ["two-socks", *(each.slug for each in own().values())]
     act(setter, "change", **{f"ask-{slug}": "on" for slug in slugs})
     press(setter, "Give it out")
-    code = next(word for word in text(setter).split() if word.startswith("H2+MY"))
-    assert Assignment.read(code).slugs() == slugs
+    (file,) = press(setter, "Download the homework file").values()
+    questions = read_homework_file(file).questions
+    assert [each["question"] for each in questions] == slugs
+    assert questions[1]["versions"] == len(own()["Two red sweets"].variants)  # no lesson shows one
 
 
 def test_a_file_edited_by_hand_is_never_rewritten():

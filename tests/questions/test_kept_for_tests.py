@@ -90,4 +90,4 @@ def test_all_our_lessons_ask_for_the_rules_and_name_every_wrong_answer():
 
 def test_it_is_no_part_of_a_whole_lesson_s_homework():
     whole = Assignment.of(lesson(90), "10B")
-    assert whole.slugs() == whole.whole_lesson() == ["my-open"]
+    assert whole.slugs() == ["my-open"]

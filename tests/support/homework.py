@@ -74,6 +74,11 @@ def working_folder(tmp_path, monkeypatch):
     return bank
 
 
+def as_if_ours(monkeypatch):
+    """Lets that bank stand for one of ours, so that a homework on it is given out as a code."""
+    monkeypatch.setattr("zeclib.questions.bank.is_ours", lambda question: True)
+
+
 def edit(bank, old, new):
     text = bank.read_text(encoding="utf-8")
     assert old in text

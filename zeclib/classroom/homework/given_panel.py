@@ -210,7 +210,7 @@ def _the_file(assignment: FileAssignment, start: str) -> Node:
 
 def _message(start: str, how: str) -> Node:
     return h.p(".zl-message")[
-        f"{start}. Open homework.ipynb in the course. {how} When you have finished, press Hand in, "
+        f"{start}. Open the course, and choose Homework. {how} When you have finished, press Hand in, "
         "and send me the file that it downloads."
     ]
 

@@ -70,6 +70,12 @@ def as_file(lesson: str, class_code: str, title: str, chosen: Sequence[Question]
     return replace(assignment, as_set=AsSet(title, content.decode(), written))
 
 
+def variants_for_file(question: Question) -> Sequence[Values]:
+    """All its variants but one that a lesson shows, unless there is no other."""
+    is_shown = question.in_lesson and question.file.partition("-")[0].isdecimal()
+    return question.variants[is_shown:] or question.variants
+
+
 def write_homework_file(file: HomeworkFile) -> bytes:
     """Returns JSON in ASCII, with one question to a line."""
     start = json.dumps({"format": FORMAT, "version": VERSION, "homework": file.assignment.code})
@@ -115,7 +121,7 @@ def _versions(question: Question) -> tuple[dict[str, Values], int]:
 
     The order of the blanks says nothing about those numbers.
     """
-    chosen = sorted(question.variants[1:] or question.variants, key=_lot)[:MOST_VERSIONS]
+    chosen = sorted(variants_for_file(question), key=_lot)[:MOST_VERSIONS]
     variants = [Variant(question, values) for values in chosen]
     figures, found = max(variant.figures for variant in variants), dict[str, Variant]()
     for variant in variants:

@@ -10,6 +10,7 @@ from zeclib.classroom import mixing
 from zeclib.classroom.authoring import own_files
 from zeclib.classroom.homework.assignments import fit_for_homework, worth
 from zeclib.classroom.homework.given_panel import GivenPanel, due_box, read_due
+from zeclib.classroom.homework.homework_files import variants_for_file
 from zeclib.classroom.marking.class_bar import ClassBar
 from zeclib.classroom.marking.homework_life import WITHDRAWN, life_of
 from zeclib.classroom.marking.markbook import Entry
@@ -221,4 +222,4 @@ def _about(question: Question) -> str:
     notes += [counted(worth(question), "mark")]
     notes += [f"{len(question.parts)} steps"] * question.in_steps
     notes += ["written"] * any(part.in_words for part in question.parts)
-    return ", ".join(notes + ["same for everyone"] * (len(question.variants) < 3))
+    return ", ".join(notes + ["same for everyone"] * (len(variants_for_file(question)) < 2))
