@@ -90,7 +90,7 @@ def _entry(entry):
     parts = [f"## `{entry.name}`"]
     if code := "\n\n".join(filter(None, [entry.statement, call])):
         parts.append(f"```python\n{code}\n```")
-    parts.append(_markdown(_docstring(entry, thing), entry, thing))
+    parts.append(_markdown(thing.__doc__, entry, thing))
     if shown := members(entry):
         kind = "Methods and properties" if inspect.isclass(thing) else "Functions"
         parts.append(f"### {kind} of `{entry.name}`")
@@ -100,14 +100,6 @@ def _entry(entry):
         text = indent(_markdown(member.__doc__, entry, bound), "  ")
         parts.append(f"- **`{entry.name}.{use}`**<br>\n{text}")
     return "\n\n".join(parts)
-
-
-def _docstring(entry, thing):
-    """A constant's docstring is the string under its assignment, which Python does not keep."""
-    if callable(thing) or inspect.ismodule(thing):
-        return thing.__doc__
-    source = inspect.getsource(inspect.getmodule(type(thing)))
-    return re.search(rf'(?ms)^{entry.name} = .*?^"""(.*?)"""', source)[1]
 
 
 def _call(name, thing, width=None):

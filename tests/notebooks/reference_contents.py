@@ -74,7 +74,7 @@ PAGES = [
         "hands.md",
         "Cards, rules and one hand",
         [
-            *imported("zeclib", "Deck Rules ZECCHINETTA ZIGANETTE Limits Hand"),
+            *imported("zeclib", "Deck Rules Limits Hand"),
             returned("zeclib.engine.Odds"),
             *imported(
                 "zeclib", "strategies", "first_card opening_cards fresh_cards every_card every_pile"

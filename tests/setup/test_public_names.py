@@ -60,6 +60,7 @@ def test_each_has_a_docstring_of_its_own():
 
 def test_each_name_of_this_manual_or_a_released_one_still_works_and_is_in_the_reference():
     described = [resolve_name(path) for path in in_reference()]
+    described += [zeclib.ZECCHINETTA, zeclib.ZIGANETTE]  # under Rules
     shown = in_manual() | in_released_manuals()
     assert len(in_released_manuals()) > 140
     assert [path for path in sorted(shown) if resolve_name(path) not in described] == []

@@ -70,9 +70,11 @@ def simulate(
 
     A seed gives the same results to the same question in every release and on every supported
     Python, and a longer run begins with the results of a shorter one. With one deck, a seed gives
-    the same packs to every deal. It also seeds `random` and numpy's shared generator for the run,
-    but not a generator that you made. Afterwards your own random numbers go on as if nothing had
-    been drawn.
+    the same packs to every deal.
+
+    Those promises cover the functions of `random` that `exact` can follow. The seed also seeds the
+    rest of `random` and numpy's shared generator, but not a generator that you made. Afterwards
+    your own random numbers go on as if nothing had been drawn.
 
     For a whole hand, another `of` may get other hands from the same seed, so two runs must not be
     paired up. To have several facts of the same hands, ask for them together:

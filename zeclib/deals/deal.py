@@ -24,6 +24,24 @@ _WHOLE = {bool, int}
 
 
 class _Redeal(Enum):
+    """What a deal or an experiment returns for a run that does not count.
+
+    Such runs are left out, and the chances are those among the rest. So it is also how to say
+    "given that". This is the chance that a bet on the first card wins, given that the first two
+    cards differ:
+
+    >>> from zeclib import REDEAL, exact, first_of
+    >>> def opening_bet(pack):
+    ...     mine, other, banker = pack[:3]
+    ...     if mine == other:
+    ...         return REDEAL
+    ...     if banker in (mine, other):
+    ...         return False
+    ...     return first_of(pack[3:], mine, banker) == banker
+    >>> exact(opening_bet)[True]
+    8/19
+    """
+
     REDEAL = "redeal"
 
     def __repr__(self) -> str:
@@ -33,22 +51,6 @@ class _Redeal(Enum):
 
 
 REDEAL = _Redeal.REDEAL
-"""What a deal or an experiment returns for a run that does not count.
-
-Such runs are left out, and the chances are those among the rest. So it is also how to say "given
-that". This is the chance of a bet on the first card, given that the first two cards differ:
-
->>> from zeclib import REDEAL, exact, first_of
->>> def opening_bet(pack):
-...     mine, other, banker = pack[:3]
-...     if mine == other:
-...         return REDEAL
-...     if banker in (mine, other):
-...         return False
-...     return first_of(pack[3:], mine, banker) == banker
->>> exact(opening_bet)[True]
-8/19
-"""
 
 
 def first_of(cards: Iterable[Any], *ranks: Any) -> Any:

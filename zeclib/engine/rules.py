@@ -22,7 +22,9 @@ _CHOICES = {
 
 @dataclass(frozen=True)
 class Rules:
-    """A set of rules, which cannot be changed. The defaults are those of Zecchinetta.
+    """A set of rules, which cannot be changed.
+
+    The two games are `zeclib.ZECCHINETTA`, which has all the defaults, and `zeclib.ZIGANETTE`.
 
     - `deck` is the `Deck` that is dealt from.
     - `payouts` lists what one chip wins on a pile of one card, of two cards, and so on. Each is
@@ -109,8 +111,6 @@ def _read_payouts(given: object) -> tuple[Chips, ...]:
 
 
 ZECCHINETTA = Rules()
-"""The `Rules` of Zecchinetta, in which bets open before the banker's card and it can sweep them."""
-
 ZIGANETTE = Rules(
     payouts=(1, Fraction(1, 2), Fraction(1, 4)),
     banker_match="redeal",
@@ -118,4 +118,3 @@ ZIGANETTE = Rules(
     late_bets=True,
     ends_without_bets=False,
 )
-"""The `Rules` of Ziganette, in which matched piles stack and take new bets at lower payouts."""

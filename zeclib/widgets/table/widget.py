@@ -98,6 +98,9 @@ class Table(Host):
     def csv(self) -> str:
         """Return the history as CSV text, with a row for each bet.
 
+        Its columns are hand, banker, cards, length, player, rank, pile, stake, payout, won and
+        gain.
+
         Amounts are decimals, because a spreadsheet reads 1/2 as a date. A name that a spreadsheet
         would take for a formula gets a leading `'`.
         """
