@@ -53,7 +53,7 @@ class Wrong:
 class Part:
     """The base of every kind of question. A subclass reads its fields, draws its box and marks.
 
-    Its `kind` is the name that question files use. docs/authoring.md has a whole example.
+    Its `kind` is the name that question files use. docs/extending.md has a whole example.
     """
 
     kind: ClassVar[str]  # as a question file names it
