@@ -21,7 +21,8 @@ from hosted import Host, find_nginx, has_run, nginx, press, python, zeclib_site
 from lesson_kernel import ROOT
 from playwright.sync_api import expect
 from support.deals import OPENING_BETS
-from support.lab import RAW_TEX, axe_violations, problems, run_all, settle
+from support.homework import csv_rows
+from support.lab import RAW_TEX, Lab, axe_violations, problems, run_all, settle
 from support.pupils import code_comes_back_and_waits_to_be_run, two_pupils_answer_on_two_days
 
 from zeclib import ZECCHINETTA, simulate
@@ -351,6 +352,69 @@ def test_homework_is_set_answered_and_marked(host, page):
     expect(teacher.get_by_text("This class is simulated")).to_be_visible()
     expect(teacher.get_by_text("learner 21 homework.ipynb").first).to_be_attached()
     assert_sound(teacher)
+
+
+def test_a_teachers_own_questions_are_done_on_the_stock_site_and_marked_elsewhere(
+    host, page, browser, tmp_path
+):
+    def fill(**texts):
+        form = teacher.get_by_role("region", name="Your own questions")
+        for label, text in texts.items():
+            form.get_by_role("textbox", name=label.replace("_", " "), exact=True).fill(text)
+
+    with Lab(browser, tmp_path) as lab:
+        lab.open("notebooks/teacher/teacher.ipynb")
+        lab.run_all()
+        press(teacher := lab.page, "No, only I do")
+        teacher.get_by_label("Name a new class").fill("10B")
+        press(teacher, "Open it")
+        press(teacher, "Write a question")
+        press(teacher, "Add a number")
+        fill(Title="A red sweet", Name="red", Values="2 to 4, 6", Right_answer="red/10")
+        fill(Question="Of 10 sweets, <<red>> are red. What is the chance of taking a red one?")
+        teacher.get_by_label("Keep it for tests").check()
+        press(teacher, "Save the question")
+        press(teacher, "Write a question")
+        teacher.get_by_label("It asks for").select_option("choice")
+        fill(Title="After five heads", Question="A fair coin gave five heads. Next, a tail is")
+        fill(Option_A="more likely than a head", Option_B="as likely as a head")
+        teacher.get_by_label("B is right").check()
+        press(teacher, "Save the question")
+        setting = teacher.get_by_role("region", name="Set homework")
+        setting.get_by_label("Lesson").select_option("02-count-the-deal")
+        settle(teacher)
+        press(teacher, "Untick all")
+        for title in (question("two-socks").title, "A red sweet", "After five heads"):
+            setting.get_by_label(title, exact=True).check()
+            settle(teacher)
+        press(teacher, "Give it out")
+        file = downloaded(teacher, "Download the homework file")
+        markbook = downloaded(teacher, "Download the markbook")
+        assert lab.axe() == []
+    assert b"red/10" in markbook["buffer"] and b"red/10" not in file["buffer"]
+
+    host.open(page, "notebooks/homework.ipynb")
+    upload(page, "homework file", file)
+    expect(page.get_by_text("has 3 questions for class 10B")).to_be_visible()
+    page.get_by_label("Your full name").fill("Learner 07")
+    press(page, "Start")
+    socks, sweet, _ = page.locator(".zl-exercise").all()
+    red = re.search(r"(\d) are red", sweet.inner_text())[1]
+    sweet.get_by_label("Your answer").fill(f"{red}0%")
+    socks.get_by_label("Your answer").fill("1/100")
+    page.get_by_label("as likely as a head").check()
+    expect(sweet.get_by_text("Read as")).to_be_visible()
+    hand_in = downloaded(page, "Hand in")
+    assert_sound(page)
+
+    with host.visitor() as elsewhere:
+        host.open(elsewhere, "notebooks/teacher/teacher.ipynb")
+        press(elsewhere, "Yes, learners use it")
+        upload(elsewhere, "Load a markbook", markbook)
+        upload(elsewhere, "Hand-ins, or a zip", hand_in)
+        expect(elsewhere.get_by_text("1 new file")).to_be_visible()
+        sheet = downloaded(elsewhere, re.compile(r"Gradebook \(CSV"))["buffer"]
+    assert csv_rows(sheet)[1][:8] == ["Learner 07", "handed in", "2", "3", "67", "0", "1", "1"]
 
 
 @pytest.fixture

@@ -79,7 +79,9 @@ def homework_of(questions: Sequence[Question], class_code: str) -> Assignment:
 def file_of(questions: Sequence[Question], class_code: str) -> Assignment:
     """A homework of those questions that is given out as a file, and so needs no copy of them."""
     by_code = homework_of(questions, class_code)
-    return as_file(by_code.lesson, by_code.class_code, by_code.title, questions)
+    homes = _homes(questions)
+    title = listed([each.title for each in homes if each.is_numbered] or [homes[0].title])
+    return as_file(by_code.lesson, by_code.class_code, title, questions)
 
 
 def quiz_of(questions: Sequence[Question]) -> list[Printout]:

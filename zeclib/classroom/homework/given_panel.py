@@ -210,8 +210,8 @@ def _the_file(assignment: FileAssignment, start: str) -> Node:
 
 def _message(start: str, how: str) -> Node:
     return h.p(".zl-message")[
-        f"{start}. Open the course, and choose Homework. {how} When you have finished, press Hand in, "
-        "and send me the file that it downloads."
+        f"{start}. Open the course, and choose Homework. {how} When you have finished, press "
+        "Hand in, and send me the file that it downloads."
     ]
 
 

@@ -85,7 +85,7 @@ class Homework(Panel):
         if self._begun:  # a second click, sent before the page had changed
             return
         name = self.fields.get("name", "")
-        if not (code := self.fields.get("code", "")).strip():
+        if not (code := self.fields.get("code", "").strip() or self._code):
             raise HomeworkError("Type the code from your teacher, or load the file that they sent.")
         assignment = Assignment.read(code)
         homework = self._files.get(assignment, assignment)
@@ -191,7 +191,7 @@ class Homework(Panel):
             for learner, name in called(self.follow()).items()
             for code in (begun.cover.assignment.code for begun in begun_homeworks(learner))
         ]
-        return box("zl-marking", "Homework", data_key="door")[
+        return box("zl-marking zl-uploads", "Homework", data_key="door")[
             title["Who is working?"],
             row(
                 text_box("Your full name", "name", self._name, enter="start", data_home=True),
@@ -205,7 +205,7 @@ class Homework(Panel):
                 ),
                 button("Start", "start", primary=True),
             ),
-            row(file_box("Or load the homework file from your teacher", "load")),
+            row(file_box("Or load your teacher's homework file", "load")),
             [NOTICE, news(self.news)],
             bool(buttons) and [h.h3["Begun on this computer"], row(buttons)],
             h.h3["Begun somewhere else?"],
