@@ -63,18 +63,34 @@ class History:
         self._stamps: dict[str, Stamp] = {}
         for stamp in sorted({record.stamp for record in records}):
             self._stamps.setdefault(stamp.id, stamp)
-        self._follows = _follows(self._stamps)
-        self._places = {id: at for at, id in enumerate(_in_order(self._stamps, self._follows))}
+        self._written: dict[str, list[str]] = {}  # each writer's ids, in their order
+        self._follows = {id: self._enter(id) for id in sorted(self._stamps, key=_split)}
+        for id, stamp in self._stamps.items():
+            self._follows[id] += self._named_by(stamp)
+        order = _in_order(self._stamps, self._follows)
+        self._has_ring = len(order) < len(self._stamps)  # in a file edited by hand
+        self._places = {id: at for at, id in enumerate(dict.fromkeys([*order, *self._stamps]))}
+        followed = {id for earlier in self._follows.values() for id in earlier}
+        # The ids of those that nothing follows. A new record names these.
+        self.ends = [id for id in self._places if id not in followed]
+        self._known = seen_in(id for each in self._stamps.values() for id in (each.id, *each.after))
+
+    def extend(self, record: Stamped) -> bool:
+        """Put a record last if its author had seen all the others, and say whether that was so."""
+        id, after = (stamp := record.stamp).id, stamp.after
+        is_named = includes(self._known, id) or includes(seen_in(after), id)
+        named, own = self._named_by(stamp), self._written.get(writer_of(id), [])[-1:]
+        if is_named or self._has_ring or not {*self.ends} <= {*own, *named}:
+            return False
+        self._stamps[id], self._follows[id] = stamp, self._enter(id) + named
+        self._places[id], self.ends = len(self._places), [id]
+        _take_in(self._known, map(_split, (id, *after)))
+        vars(self).pop("_before", None)
+        return True
 
     def ordered(self, records: Iterable[R]) -> list[R]:
         """Each after all that its author had seen, and otherwise by date."""
         return sorted(records, key=lambda record: self._places[record.stamp.id])
-
-    @property
-    def ends(self) -> list[str]:
-        """The ids of those that nothing follows. A new record names these."""
-        followed = {id for earlier in self._follows.values() for id in earlier}
-        return [id for id in self._places if id not in followed]
 
     def seen_by(self, ids: Iterable[str]) -> Seen:
         """The records with those ids, and all that their authors had seen."""
@@ -98,6 +114,20 @@ class History:
             if not any(self.saw(later, record) for later in found):
                 found.append(record)
         return sorted(found, key=lambda record: record.stamp, reverse=True)
+
+    def _enter(self, id: str) -> list[str]:
+        """Note a writer's next record, and return the one before it, if there is one."""
+        (own := self._written.setdefault(writer_of(id), [])).append(id)
+        return own[-2:-1]
+
+    def _named_by(self, stamp: Stamp) -> list[str]:
+        """For each id that a record names, the last that is here of those that it stands for."""
+        found = []
+        for named in stamp.after:
+            theirs = self._written.get(writer_of(named), [])
+            if at := bisect_right(theirs, _split(named), key=_split):
+                found.append(theirs[at - 1])
+        return found
 
     @cached_property
     def _before(self) -> dict[str, Seen]:
@@ -182,24 +212,8 @@ def _take_in(seen: Seen, more: Iterable[tuple[str, Number]]) -> None:
         seen[writer] = max(number, seen.get(writer, number))
 
 
-def _follows(stamps: dict[str, Stamp]) -> dict[str, list[str]]:
-    """The ids that each record directly follows: its writer's last, and those that it names."""
-    written: dict[str, list[str]] = {}
-    follows: dict[str, list[str]] = {}
-    for id in sorted(stamps, key=_split):
-        own = written.setdefault(writer_of(id), [])
-        follows[id] = own[-1:]
-        own.append(id)
-    for id, stamp in stamps.items():
-        for named in stamp.after:
-            theirs = written.get(writer_of(named), [])
-            if at := bisect_right(theirs, _split(named), key=_split):
-                follows[id].append(theirs[at - 1])
-    return follows
-
-
 def _in_order(stamps: dict[str, Stamp], follows: dict[str, list[str]]) -> Sequence[str]:
-    """Sort the ids. Of all that are free to come next, the earliest by date comes next."""
+    """Sort the ids that follow no ring. Of all that are free to come next, the earliest does."""
     waiting = {id: len(earlier) for id, earlier in follows.items()}
     followers: dict[str, list[str]] = {id: [] for id in stamps}
     for id, earlier in follows.items():
@@ -213,4 +227,4 @@ def _in_order(stamps: dict[str, Stamp], follows: dict[str, list[str]]) -> Sequen
             waiting[each] -= 1
             if not waiting[each]:
                 heappush(free, stamps[each])
-    return order + [id for id in stamps if waiting[id]]  # a ring, in a file edited by hand
+    return order

@@ -75,7 +75,7 @@ class Records:
         self.latest = ""  # time
         self._entries: dict[str, list[QuestionRecord]] = {}
         self._known: set[QuestionRecord] = set()
-        self._unordered: set[str] = set()  # the questions that have had a record added
+        self._unordered: set[str] = set()  # the questions whose history must be worked out
         self._histories: dict[str, History] = {}
         self._rivals: dict[tuple[str, str], list[ValueRecord]] = {}
         for record in records:
@@ -94,7 +94,10 @@ class Records:
         if news := record not in self._known:
             self._known.add(record)
             self._entries.setdefault(record.question, []).append(record)
-            self._unordered.add(record.question)
+            history = self._histories.get(record.question)
+            if not (history and history.extend(record)):
+                self._histories.pop(record.question, None)
+                self._unordered.add(record.question)
         return news
 
     def _add_value(self, record: ValueRecord) -> bool:
