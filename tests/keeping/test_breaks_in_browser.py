@@ -1,6 +1,7 @@
 """A kernel that stops, one that is busy, a lost connection, and two notebooks at once."""
 
 import json
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -46,6 +47,16 @@ def test_with_the_kernel_stopped_homework_says_so_and_the_typing_survives(lab):
     given = [each["answer"] for task in tasks for each in task["answers"].values()]
     assert len(given) == 3 and {"1/3", "typed into the void ♠"} < set(given)
     assert page.evaluate("Object.keys(localStorage).filter(key => key.startsWith('zeclib'))") == []
+
+
+def test_typing_that_no_kernel_took_is_not_given_to_a_pupil_on_a_new_disk(lab):
+    page = lab.run(SOCKS)
+    lab.kill_kernel()
+    page.get_by_label("Your answer").fill("the last pupil's")
+    shutil.rmtree(lab.progress)  # as Binder's next launch has it, at the same address
+    lab.start_again()
+    lab.settle()
+    assert page.get_by_label("Your answer").input_value() == ""
 
 
 @pytest.mark.parametrize("first", ["kernels", "sessions", None], ids=str)

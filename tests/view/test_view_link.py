@@ -49,6 +49,14 @@ def share_lost(wins, losses):
     return losses / (wins + losses)
 
 
+def test_the_browser_knows_a_learner_after_a_restart_and_not_on_a_new_disk():
+    first = Page().kept["learner"]
+    restart()
+    assert Page().kept["learner"] == first
+    go_to_an_empty_folder()
+    assert Page().kept["learner"] != first
+
+
 def test_code_and_place_are_each_learners_own():
     page, bar = Page(), who_is_working()
     press(bar, "Add my name", name="North")

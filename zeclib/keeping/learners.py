@@ -16,7 +16,7 @@ from zeclib.keeping.cells import forget_finished
 from zeclib.keeping.progress import Change, Progress
 
 TYPED_NAME = "typed name"  # the key under which its changes are told. It is never saved
-_SEAT = "working.txt"
+_SEAT, _ID = "working.txt", "id-{}.txt"
 _LOOK_EVERY = 1.5  # seconds
 _FLEETING = (
     "Nothing is being saved: this page cannot reach the browser's storage, as happens when its "
@@ -69,6 +69,21 @@ class Computer:
         kept = Progress(self.home / "choices")
         kept.on_change = self._tell
         return kept
+
+    def id_of(self, kept: Progress) -> str:
+        """The name under which a browser may hold text that is meant for that progress.
+
+        A browser outlives a disk such as Binder's, and the folders on the next have the same names.
+        """
+        return f"{self._id}/{kept.folder.name}"
+
+    @cached_property
+    def _id(self) -> str:
+        """It is random, and is the name of an empty file, which cannot be read half written."""
+        if not any(self.home.glob(_ID.format("*"))):
+            with suppress(OSError):
+                (self.home / _ID.format(token_hex(8))).write_bytes(b"")
+        return min((path.stem for path in self.home.glob(_ID.format("*"))), default=token_hex(8))
 
     def others(self) -> list[Progress]:
         """Everyone else who has work or a name here."""

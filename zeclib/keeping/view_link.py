@@ -96,7 +96,7 @@ class ViewLink:
 
     def _tell(self) -> None:
         progress = self._progress
-        self._shown[learner := str(progress.folder)] = progress
+        self._shown[learner := self._here.id_of(progress)] = progress
         cells, place = self._cells(learner), progress.records.value(PLACE + self._notebook)
         self._send(
             {

@@ -114,8 +114,8 @@ class Panel:
 
     @property
     def whose_work(self) -> str | None:
-        """The name of the folder that holds the work on show, if the panel follows anyone."""
-        return self.progress.folder.name if self.computer else None
+        """The id of the progress that holds the work on show, if the panel follows anyone."""
+        return self.computer.id_of(self.progress) if self.computer else None
 
     def follow(self) -> Computer:
         self.computer = self.computer or updates.follow(self)
