@@ -17,13 +17,15 @@ from zeclib.classroom.homework.hand_ins import read_hand_in, write_hand_in
 from zeclib.classroom.homework.lesson_hand_in import lesson_hand_in
 from zeclib.classroom.marking.hand_in_order import versions
 from zeclib.classroom.marking.intake import Received
-from zeclib.classroom.marking.markbook import Entry, Markbook
+from zeclib.classroom.marking.markbook import Entry, Markbook, Member
 from zeclib.classroom.marking.markbook_files import read_markbook, write_markbook
 from zeclib.classroom.marking.markbooks import SavedMarkbooks
+from zeclib.classroom.marking.register import Register, tag
 from zeclib.classroom.marking.scores import _latest
 from zeclib.keeping.learners import computer, current_progress
 from zeclib.keeping.progress import NAME, Progress
 from zeclib.keeping.progress_files import read_records
+from zeclib.keeping.records import QuestionRecord, Records
 from zeclib.practice import skill_map
 from zeclib.questions import lesson
 from zeclib.questions.work import standing_answers
@@ -136,6 +138,28 @@ def test_nothing_typed_is_out_of_reach_and_an_edit_beats_all_that_its_author_saw
     assert all(each.reachable() == computers[0].reachable() for each in computers)
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_a_history_that_is_extended_is_the_one_that_would_be_worked_out_afresh(seed):
+    chance, records, numbers = Random(seed), Records(), dict.fromkeys("abc", 0)
+    for _ in range(25):
+        numbers[writer := chance.choice("abc")] += chance.choice([1, 1, 1, 1, 2, 0])
+        any_at_all = [f"{chance.choice('abc')}/{chance.randrange(9)}"]
+        after = any_at_all if chance.random() < 0.1 else records.history("q").ends
+        time, id = f"{chance.random():.6f}", f"{writer}/{numbers[writer]}"
+        records.add(QuestionRecord(time, "q", "hint", id=id, after=tuple(after)))
+        kept, afresh = records.history("q"), Records(records)
+        assert (records.entries, kept.ends) == (afresh.entries, afresh.history("q").ends)
+        assert kept.seen_by([id]) == afresh.history("q").seen_by([id])
+
+
+def test_a_save_does_not_work_out_its_questions_history_again():
+    progress = current_progress()
+    progress.add([progress.new_entry("q", "hint")])
+    history = progress.records.history("q")
+    progress.add([progress.new_entry("q", "solution")])
+    assert progress.records.history("q") is history
+
+
 def test_one_record_from_the_future_does_not_put_monday_after_wednesday(go_to):
     go_to("wrong clock", FUTURE)
     current_progress().keep(NAME, "North")
@@ -169,6 +193,34 @@ def test_a_loaded_right_answer_is_not_hidden_by_a_later_wrong_try(go_to, button,
     assert fields(box := socks())["answer"] == RIGHT and "Not yet" not in text(box)
     press(box, button)
     assert fields(box)["answer"] == left and "another answer" not in text(box)
+
+
+def handed_in_at(go_to, place, time, answer, *files):
+    go_to(place, time, *files)
+    current_progress().keep(NAME, "North")
+    socks(answer)
+    file = write_hand_in(lesson_hand_in(lesson(2), current_progress()))
+    return Received(place, read_hand_in(file))
+
+
+@pytest.mark.parametrize("rosters", [[], [[Member("North", {})]]])
+def test_loading_older_work_does_not_make_a_second_start(go_to, rosters):
+    def found(*work, owners=None):
+        learners = Register(work, rosters, owners or {}).learners.values()
+        return [(each.name, len(each.work), each.notes) for each in learners if each.work]
+
+    school = handed_in_at(go_to, "school", MONDAY, WRONG)
+    older = download()
+    home = handed_in_at(go_to, "home", WEDNESDAY, "2/3")
+    assert found(school, home)[0][2]  # nothing shows yet that they are one learner's
+    both = handed_in_at(go_to, "home", WEDNESDAY, RIGHT, older)
+    assert found(home, both) == [("North", 2, [])]
+    for work in permutations((school, home, both)):
+        assert found(*work) == [("North", 3, [])]
+    first, second = tag(home.hand_in), tag(both.hand_in)
+    assert found(home, both, owners={first: "South"}) == [("South", 2, [])]
+    assert found(home, both, owners={first: "South", second: "South"}) == [("South", 2, [])]
+    assert len(found(home, both, owners={first: "South", second: "West"})) == 2
 
 
 def test_a_right_answer_that_was_typed_over_is_offered_back():

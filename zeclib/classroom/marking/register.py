@@ -10,6 +10,7 @@ from zeclib.classroom.homework.hand_ins import HandIn
 from zeclib.classroom.marking.intake import Received
 from zeclib.classroom.marking.markbook import Member
 from zeclib.classroom.marking.platforms import Platform, has_id_of, names_not_read, sender
+from zeclib.classroom.marking.starts import joined
 from zeclib.keeping import names
 
 T = TypeVar("T")
@@ -68,6 +69,7 @@ class Register:
         starts: dict[str, list[Received]] = defaultdict(list)
         for each in sorted(received, key=_in_order):
             starts[tag(each.hand_in)].append(each)
+        starts = joined(starts, owners)
         files = [file for work in starts.values() for file, _ in work]
         self.notes = names_not_read(self.platform, list(self._spelt.values()), files)
         for work in (work for key, work in starts.items() if key not in owners):
