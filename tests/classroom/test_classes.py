@@ -167,6 +167,7 @@ def test_last_years_class_of_the_same_name_is_not_joined_unasked(monkeypatch, tm
     act(bar, "load", files=last_year)
     assert "Is it the same class?" in question(bar) and rosters() == {"11A": TENS}
     press(bar, "No, keep them apart")
+    press(bar, "No, only I do")
     assert sorted(rosters()) == ["11A", "11A (2)"] and {*rosters().values()} == {TENS, ELEVENS}
 
 

@@ -177,6 +177,7 @@ def test_a_markbook_moves_to_another_computer_and_merges(monkeypatch, tmp_path):
     panel = opened(hand_in("South"))
     act(panel, "load", files=parts)
     press(panel, "Yes, join it to 10B")
+    press(panel, "No, only I do")
     act(panel, "load", files=early)
     assert "nothing new" in text(panel)
     assert shown(opened()) == {"North": [1, 2, 1], "South": RIGHT, "West": ["", "", ""]}

@@ -15,6 +15,8 @@ from support.teacher import enrol, give, name_class, notebook, on_disk, own_clas
 from zeclib.classroom import Marker
 from zeclib.classroom.current_class import current_class
 from zeclib.classroom.marking import teachers_classes
+from zeclib.keeping.learners import computer
+from zeclib.keeping.progress import NAME
 
 MARKED = {"North": [1, 2, 1], "South": ["", "", ""]}
 
@@ -162,8 +164,57 @@ def test_a_pupils_answer_does_not_make_the_teachers_class_stay_here(empty_progre
     press(bar, "No, only I do")
     press(bar, "Yes, save them here")
     bar, _, marker = notebook(new_kernel=False)
-    act(bar, "load", files=file) if bringing == "a file" else name_class(bar, "10B")
+    if bringing == "a file":
+        act(bar, "load", files=file)
+    else:
+        press(bar, "Open it", **{"class-name": "10B"})
     assert "Do learners use this computer" in question(bar)
     press(bar, "Yes, learners use it")
     assert shown(give(marker, hand_in("South")))["South"][0] == 1
     assert is_guarded(bar) and b"South" not in on_disk(empty_progress)
+
+
+def as_a_pupil_left_it():
+    press(bar := notebook().bar, "No, only I do")
+    name_class(bar, "10B")
+    return bar
+
+
+@pytest.mark.parametrize("is_the_same_page", [True, False])
+def test_a_pupils_own_class_does_not_vouch_for_the_teachers(empty_progress, is_the_same_page):
+    bar = as_a_pupil_left_it()
+    bar = bar if is_the_same_page else notebook().bar
+    act(bar, "class", "new")
+    press(bar, "Open it", **{"class-name": "11A"})
+    assert "Do learners use this computer" in question(bar)
+    assert list(press(bar, "Yes, learners use it")) and b"11A" not in on_disk(empty_progress)
+
+
+def test_a_file_is_not_joined_to_a_pupils_class_of_its_name_unasked(empty_progress):
+    (bar, _, _), _ = marking()
+    file = press(bar, "Download the markbook")
+    shutil.rmtree(empty_progress)
+    as_a_pupil_left_it()
+    act(bar := notebook().bar, "load", files=file)
+    press(bar, "Yes, join it to 10B")
+    assert "Do learners use this computer" in question(bar)
+    press(bar, "Yes, learners use it")
+    assert current_class().learners == ("North", "South")
+    assert b"North" not in on_disk(empty_progress)
+
+
+def test_the_question_stays_in_sight_where_several_people_have_worked():
+    as_a_pupil_left_it()
+    for name in ("North", "South"):
+        assert "Do learners use" not in text(notebook().bar)
+        computer().let_someone_else_work()
+        computer().current.keep(NAME, name)
+    for _ in range(2):  # an answer lasts only until the page is opened again
+        assert "2 people have worked at this computer" in text(bar := notebook().bar)
+        press(bar, "No, only I do")
+        assert "Do learners use" not in text(bar) and current_class().name == "10B"
+
+
+def test_the_first_question_says_that_a_released_markbook_is_here(empty_progress):
+    shutil.copytree(STORED / "markbook-folder-version-1", empty_progress / "markbooks")
+    assert "already holds 1 markbook" in text(page := notebook().bar) and not can_be_read([page])

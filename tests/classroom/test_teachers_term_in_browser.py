@@ -159,6 +159,8 @@ def test_three_classes_over_four_weeks_and_then_a_pupil(lab, teacher):
             teacher.bar.get_by_role("combobox").select_option(label="a new class…")
         teacher.bar.get_by_role("textbox").fill(name)
         teacher.press("Open it")
+        if at:  # the first answer covered only the first class
+            teacher.press("No, only I do")
         teacher.enrol(learners)
 
     # Week 1, with a change of mind and a nickname.

@@ -7,7 +7,7 @@ from zeclib.classroom.homework.hand_ins import read_hand_in
 from zeclib.classroom.marking.teachers_classes import teachers_classes
 
 from .homework import marks
-from .panels import act, dom, press, restart, words
+from .panels import act, dom, press, question, restart, words
 
 
 class Notebook(NamedTuple):
@@ -32,9 +32,10 @@ def notebook(new_kernel=True):
 
 
 def name_class(bar, name):
-    """Returns what was downloaded."""
+    """Returns what was downloaded. If it is asked, it says that no learner uses the computer."""
     act(bar, "class", "new")
-    return press(bar, "Open it", **{"class-name": name})
+    files = press(bar, "Open it", **{"class-name": name})
+    return act(bar, "reply", 1) if "Do learners use" in question(bar) else files
 
 
 def give(panel, *files):

@@ -7,13 +7,15 @@ from typing import Any
 import htpy as h
 from htpy import Node
 
-from zeclib.classroom.homework.assignments import HomeworkError, class_code_of
+from zeclib.classroom.homework.assignments import HomeworkError
+from zeclib.classroom.marking import shared_question
 from zeclib.classroom.marking.dates import today
 from zeclib.classroom.marking.markbook import Markbook
 from zeclib.classroom.marking.markbook_files import read_markbook, write_markbook, write_markbooks
 from zeclib.classroom.marking.placing import NEW, merged
 from zeclib.classroom.marking.teachers_classes import QUIET_MINUTES, teachers_classes
 from zeclib.controls import advice, box, button, file_box, menu, news, note, refusals, row, text_box
+from zeclib.keeping.learners import computer, is_someone
 from zeclib.panels.actions import File
 from zeclib.panels.host import widget
 from zeclib.panels.panel import NOTICE, Panel
@@ -21,17 +23,11 @@ from zeclib.text.wording import explained, listed
 from zeclib.widgets.learner_panel import may_not_last, on_binder
 
 _MOST_IN_THE_PAGE = 1_000_000  # bytes of changes, which the page can save without Python
-_QUESTION = "Do learners use this computer, or this browser?"
-_ANSWERS = ("Yes, learners use it", "No, only I do")
-_IF_SHARED = (
-    "If they do, no markbook is kept here. Each class is a file of your own, which you load when "
-    "you come and download before you leave."
-)
 _OWN_DRIVE = "Move it to your own drive, where no learner can open it."
 
 
 class ClassBar(Panel):
-    """Names, opens, downloads and loads classes. It asks once whether learners come here too."""
+    """Names, opens, downloads and loads classes. It asks whether learners come here too."""
 
     styles = ("classes.css",)
     too_big = "That is over {megabytes} MB at once. Load the parts of a markbook one at a time."
@@ -41,6 +37,8 @@ class ClassBar(Panel):
         classes.close()  # the page has been opened again, and not for certain by the teacher
         classes.refresh()
         self._opening = classes.openings
+        here = computer()
+        self._people = len(here.others()) + is_someone(here.current)
         super().__init__()
         classes.watch(self._follow)
         classes.tell()
@@ -76,20 +74,12 @@ class ClassBar(Panel):
     def do_create(self, _: str) -> None:
         classes = self._classes
         classes.refresh()
-        class_code_of(name := self.fields.get("class-name", ""))
-        if not classes.books:
-            self._ask_again()
+        classes.naming(name := self.fields.get("class-name", ""))  # it refuses a name in use
+        shared_question.ask_before_saving(classes, self.ask)
         classes.open(classes.create(name))
         if classes.is_shared:
             self.do_save(classes.key)
             self.news = f"That class's file is how you open it again. {self.news}"
-
-    def _ask_again(self) -> None:
-        """Anyone may have said that no learner comes here, so a new class confirms it."""
-        classes = self._classes
-        if classes.is_shared is False and not classes.has_just_said:
-            question = "This class will be saved here, where anyone at this computer can open it."
-            classes.say_shared(self.ask(f"{question} {_QUESTION}", *_ANSWERS) == 0)
 
     def do_rename(self, _: str) -> None:
         self._classes.rename(self.fields.get("class-name", ""))
@@ -121,8 +111,9 @@ class ClassBar(Panel):
         classes.refresh()
         whole = [(name, classes.filed.with_closed(book)) for name, book in loaded]
         planned = merged(classes.books, whole, self.ask)
-        if any(key is None for key, _ in planned):
-            self._ask_again()
+        is_copy = all(any(map(book.overlaps, classes.books.values())) for _, book in whole)
+        if not is_copy or any(key is None for key, _ in planned):
+            shared_question.ask_before_saving(classes, self.ask)
         new, books = 0, classes.markbooks
         for key, entries in planned:
             new += books.books[last := key if key in books.books else books.new()].merge(entries)
@@ -165,29 +156,21 @@ class ClassBar(Panel):
     def render(self) -> Node:
         classes = self._classes
         if classes.is_shared is None:
-            return box("zl-classes", "Your classes")[self._privacy(), NOTICE]
+            return box("zl-classes", "Your classes")[
+                shared_question.first_question(classes), NOTICE
+            ]
         is_unsaved = bool(classes.filed.unsaved or classes.filed.closed)
         return box(
             "zl-classes", "Your classes", data_unsaved=is_unsaved, data_open=classes.is_open
         )[
             self._open_class() if classes.is_open else self._no_class(),
             self._warnings(),
-            self._form == "settings" and self._settings(),
+            self._settings()
+            if self._form == "settings"
+            else shared_question.question_if_in_doubt(classes, self._people),
             NOTICE,
             news(self.news),
         ]
-
-    def _privacy(self) -> Node:
-        is_shared = self._classes.is_shared
-        yes, no = (None, None) if is_shared is None else (is_shared, not is_shared)
-        return (
-            row(
-                h.b[_QUESTION],
-                button(_ANSWERS[0], "shared", "yes", pressed=yes),
-                button(_ANSWERS[1], "shared", pressed=no),
-            ),
-            advice[_IF_SHARED],
-        )
 
     def _no_class(self) -> Node:
         how = f"Load a class's file to open it. It closes after {QUIET_MINUTES} quiet minutes."
@@ -239,7 +222,7 @@ class ClassBar(Panel):
 
     def _settings(self) -> Node:
         rename = row(self._name_box("Rename this class", "Rename it", "rename"))
-        return self._privacy(), bool(self._classes.book.name) and rename
+        return shared_question.question(self._classes), bool(self._classes.book.name) and rename
 
     def _warnings(self) -> Node:
         classes = self._classes

@@ -58,6 +58,8 @@ def _ask_where(classes: TeachersClasses, code: str, other: str, ask: Ask) -> str
     question = f"Work has come that {seems}, and {here} is open. Where does it go?"
     if not there and classes.is_shared:  # it may well have a markbook, in a file not yet loaded
         choices, question = {}, f"{question} To give it to {code}, open that class first."
+    elif not there:
+        question += " A new class is saved here, where anyone at this computer can open it."
     choices |= {f"With {here}": classes.key, "Leave it out": ""}
     return list(choices.values())[ask(question, *choices)]
 

@@ -37,7 +37,8 @@ class TeachersClasses:
         self.key = str(here.teacher.records.value(_LAST_OPEN) or "")  # of the open class
         self.openings = 0  # a panel forgets its notices and its undo when this changes
         self.has_bar = False  # whether the notebook has a `Classes` of its own
-        self.has_just_said = False  # whether the answer about learners is from this sitting
+        self.has_said = False  # whether learners come here, at this sitting
+        self.has_unused_answer = False  # and no class has been saved on the strength of that yet
         self._shown = 0  # the opening that the panels last heard of
         self._watchers: list[WeakMethod[Callable[[], None]]] = []
         self._closing: asyncio.TimerHandle | None = None
@@ -87,7 +88,7 @@ class TeachersClasses:
     def say_shared(self, is_shared: bool) -> None:
         """Records the teacher's answer, for every notebook on this computer."""
         self._here.teacher.keep(_SHARED, is_shared)
-        self.has_just_said = True
+        self.has_said = self.has_unused_answer = True
         self.refresh()
         self.open(self.key)
 
@@ -136,12 +137,12 @@ class TeachersClasses:
 
     def create(self, name: str) -> str:
         """Begins a markbook for a class of that name, and returns its key."""
-        (book := Markbook()).add(self._naming(name))
+        (book := Markbook()).add(self.naming(name))
         return self.markbooks.new(book.entries)
 
     def rename(self, name: str) -> None:
         """Renames the open class. The codes that it has been given stay good."""
-        self.add(self._naming(name, but=self.current()))
+        self.add(self.naming(name, but=self.current()))
 
     def add(self, *entries: Entry) -> None:
         """Adds those entries to the open class's markbook, as one action."""
@@ -167,7 +168,7 @@ class TeachersClasses:
 
     def close(self) -> None:
         """Puts every class out of sight, where learners use the computer."""
-        self.has_just_said = False
+        self.has_said = self.has_unused_answer = False
         if self.filed.books:
             self.filed.close()
             self.key, self.openings = "", self.openings + 1
@@ -194,7 +195,8 @@ class TeachersClasses:
             loop = asyncio.get_running_loop()
             self._closing = loop.call_later(60 * QUIET_MINUTES, self.close)
 
-    def _naming(self, name: str, but: Markbook | None = None) -> Entry:
+    def naming(self, name: str, but: Markbook | None = None) -> Entry:
+        """Returns the entry that gives a class that name, which no other class may have."""
         code = class_code_of(name)
         if any(book.name == code for book in self.books.values() if book is not but):
             raise HomeworkError(f"There is a class {code} already. Give this one another name.")
