@@ -42,7 +42,7 @@ def said(law, *event, **numbers):
         (lambda p: 1 in p[:12:2], None, "the 1st, 3rd, 5th, 7th, 9th and 11th cards"),
         (lambda p: first_of(p[::-1], 1, 2) == 1, None, "in the order that first_of is given them"),
         (lambda p: first_of(p[2:], p[0], p[1]) == p[0], None, "starting at the 3rd card"),
-        (lambda p: all(p[i] != i for i in range(4)), dict.fromkeys(range(4), 1), "not plain"),
+        (lambda p: all(p[i] != i for i in range(2)), dict.fromkeys(range(4), 1), "not plain"),
     ],
 )
 def test_a_reason_says_just_what_happens(deal, deck, words):

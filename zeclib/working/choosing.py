@@ -12,12 +12,14 @@ from zeclib.laws.values import Value, in_order
 from zeclib.working.event import LEFT_OUT, Event
 from zeclib.working.graph import Node, chances_from, nodes_from
 from zeclib.working.lines import Draft, Line, Working
+from zeclib.working.methods.ballot import ballot
 from zeclib.working.methods.binomial import binomial
 from zeclib.working.methods.cases import cases
 from zeclib.working.methods.complement import complement
 from zeclib.working.methods.different import all_different
 from zeclib.working.methods.equations import equations
 from zeclib.working.methods.hands import hands
+from zeclib.working.methods.inclusion import inclusion_and_exclusion
 from zeclib.working.methods.indicators import indicators
 from zeclib.working.methods.patterns import patterns
 from zeclib.working.methods.product import product
@@ -137,8 +139,8 @@ def drafts_for(event: Event) -> Iterator[Draft]:
             yield draft
         if draft := method(event, False):
             yield complement(draft)
-    if draft := equations(event):
-        yield draft
+    yield from inclusion_and_exclusion(event)
+    yield from filter(None, [ballot(event), equations(event)])
 
 
 def _drafts_for_mean(event: Event) -> Iterator[Draft]:

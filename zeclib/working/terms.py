@@ -17,6 +17,7 @@ from sympy import (
     binomial,
     expand_func,
     factor_terms,
+    factorial,
     field,
     preorder_traversal,
     prime,
@@ -85,6 +86,29 @@ class Terms(Plus):
 
 class LongPlus(Terms):
     """A regular sum, of which only the ends are printed."""
+
+
+class Alternating(Terms):
+    """The first term, less the second, plus the third, and so on."""
+
+    def worked(self, *parts: Expr) -> Expr:
+        return super().worked(*(-part if at % 2 else part for at, part in enumerate(parts)))
+
+    @property
+    def signs(self) -> list[str]:
+        """The sign before each term that is shown, but for the first. Dots count as a term."""
+        signs = ["+-"[at % 2] for at in range(1, len(self.args))]
+        return signs if len(self.args) <= MOST_WRITTEN else [*signs[:3], signs[-1]]
+
+
+class Factorial(AsWritten):
+    """The product of the whole numbers up to this one."""
+
+    def worked(self, *parts: Expr) -> Expr:
+        return factorial(*parts)
+
+    def _latex(self, printer: Any) -> str:
+        return f"{self.args[0]}!"
 
 
 class LongTimes(Times):
@@ -232,7 +256,8 @@ def _pieces(term: Expr, printer: Any) -> list[str]:
     else:
         return [printer.doprint(term)]
     found = parts[0]
-    for first, *rest in parts[1:]:
+    signs = term.signs if isinstance(term, Alternating) else [sign] * (len(parts) - 1)
+    for sign, (first, *rest) in zip(signs, parts[1:], strict=True):
         is_by_dots = sign == r"\cdot" and r"\cdots" in (first, found[-1])
         found = [*found, first if is_by_dots else f"{{}} {sign} {first}", *rest]
     return found
@@ -256,6 +281,8 @@ def _summand(term: Expr | None, printer: Any) -> list[str]:
 
 
 def _shown(term: Expr) -> Sequence[Expr | None]:
+    if isinstance(term, Alternating) and len(term.args) > MOST_WRITTEN:
+        return *term.args[:3], None, term.args[-1]
     is_long = isinstance(term, LongPlus | LongTimes)
     return (*term.args[:2], None, term.args[-1]) if is_long else term.args
 
@@ -272,6 +299,11 @@ def as_typed(term: Expr | None) -> str:
     """The term as it would be typed, such as "1 - C(36, 5)/C(40, 5)"."""
     if not isinstance(term, AsWritten):
         return "..." if term is None else str(term).replace("**", "^")
+    if isinstance(term, Factorial):
+        return f"{term.args[0]}!"
+    if isinstance(term, Alternating):
+        first, *rest = map(as_typed, _shown(term))
+        return first + "".join(f" {sign} {it}" for sign, it in zip(term.signs, rest, strict=True))
     if isinstance(term, Choose | Unknown):
         inside = ", ".join(map(as_typed, term.args))
         return f"C({inside})" if isinstance(term, Choose) else f"x{term.args[0]}"
