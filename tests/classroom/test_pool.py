@@ -436,15 +436,18 @@ def test_erasing_a_class_erases_its_pool_and_no_other(empty_progress):
         ("Learner South 4/10", True),
     ],
 )
-def test_erasing_a_learner_empties_a_pool_that_names_them(empty_progress, typed, stays):
+def test_erasing_a_learner_takes_the_words_from_a_pool_that_names_them(
+    empty_progress, typed, stays
+):
     own_class("10B")
     enrol(marker := notebook().marker, "Learner North", "Learner South")
     press(pool := Pool(), "Pool these results", results=typed)
+    before = pool.tallies
     press(marker, "Undo and erase")
     press(marker, "Erase them", learner="Learner North")
     press(marker, "Yes, erase Learner North")
     assert b"north" not in on_disk(empty_progress).lower()
-    assert fields(pool)["results"] == typed * stays
+    assert (fields(pool)["results"] == typed) == stays and pool.tallies == before != []
 
 
 def test_a_word_that_comes_twice_is_no_name_and_any_other_is_said_to_be_taken_for_one():

@@ -7,6 +7,8 @@ from weakref import WeakKeyDictionary, WeakMethod
 
 from zeclib.keeping import names
 from zeclib.keeping.learners import Computer, computer
+from zeclib.keeping.progress import Progress
+from zeclib.keeping.records import ValueRecord
 from zeclib.panels.updates import at_once
 
 
@@ -15,12 +17,14 @@ class CurrentClass(NamedTuple):
 
     No two classes on a computer have one `name`, so a panel may keep its work under a key that
     ends with it. The `learners` are the names on the roster. A panel must not save them, since
-    pupils may use the computer too.
+    pupils may use the computer too. Text that may hold names is saved only in `pasted`, which is
+    in the markbook's folder and goes with it.
     """
 
     name: str = ""
     learners: tuple[str, ...] = ()
     former_names: tuple[str, ...] = ()  # those that no other class has taken since
+    pasted: Progress | None = None  # None unless the markbook is saved on this computer
 
 
 Listener = Callable[[CurrentClass], None]
@@ -51,18 +55,25 @@ def announce_class(here: Computer, now: CurrentClass) -> None:
                 listener(before)
 
 
-def erase_saved_for(here: Computer, open_class: CurrentClass, learner: str = "") -> None:
+def erase_saved_for(here: Computer, open_class: CurrentClass) -> None:
     """Erases what panels have kept for that class, such as its pool, under any of its names.
 
-    With a `learner`, it erases only what names them. Raises OSError if any of it stays on the disk.
+    Raises OSError if any of it stays on the disk.
     """
     here.teacher.refresh()
     for name in filter(None, (open_class.name, *open_class.former_names)):
         ours = re.compile(rf".* {re.escape(name)}( drafts)?")
-        saved = {k: runs for k, runs in here.teacher.records.values.items() if ours.fullmatch(k)}
-        texts = (record.json for runs in saved.values() for record in runs.values())
-        if saved and (not learner or _is_named(learner, open_class.learners, " ".join(texts))):
+        if saved := list(filter(ours.fullmatch, here.teacher.records.values)):
             here.teacher.erase_keys(saved)
+
+
+def pasted_without(learner: str, open_class: CurrentClass) -> list[ValueRecord]:
+    """Returns what is saved as it was pasted for that class, but for what names that learner."""
+    if not (pasted := open_class.pasted):
+        return []
+    pasted.refresh()
+    saved = (each for each in pasted.records if isinstance(each, ValueRecord))
+    return [r for r in saved if not (learner and _is_named(learner, open_class.learners, r.json))]
 
 
 def _is_named(learner: str, roster: tuple[str, ...], saved: str) -> bool:

@@ -1,7 +1,7 @@
 """The class's results on one chart, for the projector."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from secrets import token_hex
 from typing import Any
 
 import htpy as h
@@ -9,36 +9,31 @@ from htpy import Node
 
 from zeclib.classroom import pool_lines
 from zeclib.classroom.current_class import CurrentClass, current_class, follow_class
-from zeclib.classroom.tallies import MOST_CHARACTERS, Entry, read_tallies
-from zeclib.controls import (
-    bold,
-    box,
-    button,
-    file_box,
-    note,
-    row,
-    text_area,
-    title,
-)
+from zeclib.classroom.pool_chart import chart_of, verdict_on
+from zeclib.classroom.pool_words import EarlierWords, Pasted, PoolDrafts, Words, without_words
+from zeclib.classroom.tallies import MOST_CHARACTERS, Entry, Tallies, read_tallies
+from zeclib.controls import box, button, file_box, note, row, text_area, title
 from zeclib.course.files import decode
-from zeclib.drawing.charts import Chart, shape, words
 from zeclib.engine import ZECCHINETTA, RuleError, Rules
 from zeclib.engine.errors import Refusal, whole
 from zeclib.game.codes import GAMES, Result
 from zeclib.game.dealing import new_seed, play
 from zeclib.game.replays import opening_odds
 from zeclib.keeping.runs import Keeper
-from zeclib.laws.intervals import proportion_interval
-from zeclib.panels.drafts import MOST_DRAFT, Drafts
+from zeclib.panels.actions import File
+from zeclib.panels.drafts import MOST_DRAFT
 from zeclib.panels.host import widget
 from zeclib.panels.panel import NOTICE
 from zeclib.panels.state import Kept
-from zeclib.text.numbers import percent
 from zeclib.text.wording import counted, explained, listed
 from zeclib.widgets.chance import Dealt
 
 _LEARNERS = 30
 _TEACHERS = "pool"
+_NOT_SAVED = (
+    "Names and other words are not saved here. After a restart, only the results come back."
+)
+_SAVED_EARLIER = "An earlier release saved this pool with its words, which may be learners' names."
 
 
 @widget
@@ -49,6 +44,7 @@ class Pool(Dealt):
     comes back after a restart, unless `keep`, the name that it is kept under, is None. Unless it
     is given a name, it is the teacher's, and no part of any learner's progress. The teacher's pool
     follows the class that is open: each class has its own, which knows the names on its roster.
+    Words, which may be names, are saved only with that class's markbook.
     """
 
     static = (
@@ -56,8 +52,9 @@ class Pool(Dealt):
         "many noisy results become one."
     )
     styles = ("pool.css",)
-    text = Kept("")
+    text = Kept("")  # without its words
     turned = Kept[list[str]]([])  # the teacher's ticks, as they are stored
+    words_key = Kept("")  # under which the text is kept as it was pasted
     simulated = Kept(False)
     classes = Kept(0)
     shows_exact = Kept(False)
@@ -76,7 +73,7 @@ class Pool(Dealt):
         self._rules, self._exact = rules, opening_odds(rules).win
         self._hands_each = whole(hands, "The number of hands", 1, 1000)
         self._first, self.is_teachers = results, keep == _TEACHERS
-        self._class = CurrentClass()
+        self._class, self._words = CurrentClass(), Words()
         super().__init__(seed, keep, results, rules.name, self._hands_each)
         self._classless = self.key or ""  # the key of the pool that is shown while no class is open
         if self.is_teachers:
@@ -90,12 +87,21 @@ class Pool(Dealt):
     def _turn_to(self, now: CurrentClass) -> None:
         """Shows that class's own pool, with no notice or question left from the last."""
         before, self._class = self._class, now
-        if now.name == before.name:
-            self.rebuild(())
-        else:
+        self._words.with_markbook = now.pasted
+        if (now.name, now.pasted) != (before.name, before.pasted):
             self.key = self._key_for(now.name)
-            self.drafts = Drafts(self.key)
             self.resume()
+        if self._pasted != (self.text, self.turned):
+            self._take(self._pasted)  # it may have a new roster, or a markbook to be saved with
+        else:
+            self.rebuild(())
+
+    def resume(self) -> None:
+        def wordless(text: str) -> str:
+            return without_words(self._pasted._replace(text=text), self._reading).text
+
+        self.drafts = PoolDrafts(self.key, self._words, wordless)
+        super().resume()
 
     def _key_for(self, class_name: str) -> str:
         return f"{self._classless} {class_name}".strip()
@@ -105,10 +111,24 @@ class Pool(Dealt):
         self.text = self._first
 
     def rebuild(self, moves: Sequence[Any]) -> None:
-        text, learners = "" if self.simulated else self.text, self._class.learners
-        self._read = read_tallies(text, self._rules, self._hands_each, self.turned, learners)
+        self._pasted = self._words.restored(self.words_key, Pasted(self.text, self.turned))
+        self._read = self._reading("" if self.simulated else self._pasted.text, self._pasted.turned)
         simulated = [self._learner(n) for n in range(_LEARNERS * self.simulated)]
         self._results = simulated or self._read.results
+
+    def _reading(self, text: str, ticks: Sequence[str]) -> Tallies:
+        return read_tallies(text, self._rules, self._hands_each, ticks, self._class.learners)
+
+    def _take(self, pasted: Pasted) -> None:
+        """Shows that text with those ticks, and saves their results."""
+        self.text, self.turned = saved = without_words(pasted, self._reading)
+        self.words_key = self.words_key or token_hex(4)
+        self._words.keep(self.words_key, saved, pasted)
+        self.rebuild(())
+
+    def _pool(self, text: str) -> None:
+        self.simulated = False
+        self._take(self._pasted._replace(text=text))
 
     @property
     def tallies(self) -> list[Result]:
@@ -129,8 +149,7 @@ class Pool(Dealt):
         return counted(len(self.tallies), "simulated result" if self.simulated else "result")
 
     def do_pool(self, _: str) -> None:
-        self.text, self.simulated = self.fields["results"][:MOST_DRAFT], False
-        self.rebuild(())
+        self._pool(self.fields["results"][:MOST_DRAFT])
 
     def do_file(self, _: str) -> None:
         texts = [self.fields["results"].rstrip()]
@@ -144,8 +163,7 @@ class Pool(Dealt):
                 if sum(len(each) + 1 for each in (*texts, added)) > MOST_CHARACTERS:
                     raise Refusal(f"A pool holds {MOST_CHARACTERS:,} characters at most.")
             texts.append(added)
-        self.text, self.simulated = "\n".join(filter(None, texts)), False
-        self.rebuild(())
+        self._pool("\n".join(filter(None, texts)))
 
     def do_tick(self, _: str) -> None:
         self._decide(
@@ -176,15 +194,14 @@ class Pool(Dealt):
                 results |= dict.fromkeys(rivals)
         ticks = {each: each.tick(each.counts) for each in self._read.entries if each.is_ticked}
         ticks |= {entry: entry.tick(bool(result), result) for entry, result in results.items()}
-        self.turned = [tick.stored for tick in ticks.values()]
-        self.rebuild(())
+        self._take(self._pasted._replace(turned=[tick.stored for tick in ticks.values()]))
 
     def do_adopt(self, name: str) -> None:
         if (keeper := self._left_behind().get(name)) and keeper.run:
-            for field in ("text", "turned"):
+            for field in ("text", "turned", "words_key"):
                 self.state[field] = self.kept[field].read(keeper.run.state.get(field))
             self.simulated = False
-            self.rebuild(())
+            self._take(self._words.restored(self.words_key, Pasted(self.text, self.turned)))
             self.saving.save()
             keeper.save(keeper.run.state | {"text": "", "turned": []}, (), None)
 
@@ -198,6 +215,27 @@ class Pool(Dealt):
             if (run := (keeper := Keeper(self.progress, self._key_for(name), in_runs=True)).run)
             if run.state.get("text") not in ("", self._first)
         }
+
+    def do_download(self, _: str) -> None:
+        self.downloads.append(File("pool.txt", self.fields["results"].encode(), "text/plain"))
+
+    def do_download_earlier(self, _: str) -> None:
+        content = "\n\n".join(self._earlier_words().texts).encode()
+        self.downloads.append(File("earlier-pools.txt", content, "text/plain"))
+
+    def do_remove_words(self, _: str) -> None:
+        self.ask(
+            "Remove the words from this pool and its earlier runs? Every result stays.",
+            "Remove them",
+            also=button("Download them first", "download_earlier", primary=True),
+        )
+        try:
+            self._earlier_words().remove(self._reading)
+        except OSError as error:
+            raise Refusal(f"Some of them could not be removed ({error.strerror}).") from None
+
+    def _earlier_words(self) -> EarlierWords:
+        return EarlierWords(self.progress, self._classless, self._first)
 
     def do_simulate(self, _: str) -> None:
         self.classes, self.simulated = self.classes + 1, True
@@ -214,11 +252,12 @@ class Pool(Dealt):
     def render(self) -> Node:
         label = "Codes, or wins and hands, one to a line"
         typed = text_area(
-            label, "results", self.text, rows=11, spellcheck="false", placeholder="4 of 10"
+            label, "results", self._pasted.text, rows=11, spellcheck="false", placeholder="4 of 10"
         )
+        charted = self.tallies, self.simulated, self._exact if self.shows_exact else None
         return box("zl-pool", "Pool the class")[
             title[f"Pool {self._class.name or 'the class'}: how often does an opening bet win?"],
-            h.div(".zl-pool-body")[typed, h.div[self._chart()]],
+            h.div(".zl-pool-body")[typed, h.div[chart_of(*charted)]],
             row(
                 button("Pool these results", "pool", primary=True),
                 button(f"Simulate a class of {_LEARNERS}", "simulate"),
@@ -233,60 +272,18 @@ class Pool(Dealt):
                 for name in self._left_behind()
             ],
             NOTICE,
-            h.div(role="status")[self._verdict(), pool_lines.waiting(self._read)],
+            h.div(role="status")[verdict_on(*charted), pool_lines.waiting(self._read)],
+            self.key and self._about_words(),
             pool_lines.readings(self._read),
         ]
 
-    def _chart(self) -> Node:
-        """Single results as dots, and the pooled share after each as a line in its interval."""
-        results = self.tallies
-        wins, hands = accumulate(r.wins for r in results), accumulate(r.hands for r in results)
-        so_far = list(zip(wins, hands, strict=True))
-        shares = [result.wins / result.hands for result in results]
-        alt = "No results yet."
-        if results:
-            least, most = percent(min(shares), 0), percent(max(shares), 0)
-            alt = (
-                f"{counted(len(results), 'result')}, from {least} to {most}. "
-                f"Pooled one by one, they come to {percent(self.wins / self.hands)}."
-            )
-        chart = Chart(600, 300, (0, max(len(shares), 10) + 0.5), above=26)
-        ends = [(n, proportion_interval(*each)) for n, each in enumerate(so_far, 1)]
-        band = [(n, low) for n, (low, _) in ends] + [(n, high) for n, (_, high) in ends[::-1]]
-        exact = chart.line([(end, float(self._exact)) for end in chart.across], "zl-exact")
-        return chart.drawn(
-            "Simulated learners" if self.simulated else "Results, in the order given",
-            alt,
-            chart.line(band, "zl-band"),
-            [
-                chart.dot(n, share, 5 if len(shares) <= 60 else 2.5)
-                for n, share in enumerate(shares, 1)
-            ],
-            chart.path([won / played for won, played in so_far], first=1),
-            [shape("circle", "zl-dot", cx=50, cy=12, r=5), words(61, 17, "One result")],
-            [
-                shape("path", "zl-band", d="M160 4h30v16h-30z"),
-                shape("path", "zl-line", d="M160 12h30"),
-            ],
-            words(197, 17, "Pooled so far, with its 95% interval"),
-            self.shows_exact
-            and [exact, shape("path", "zl-exact", d="M460 12h31"), words(498, 17, "Exact")],
+    def _about_words(self) -> Node:
+        """A line that waits cannot be judged without its words, so the page guards against loss."""
+        is_unsaved = self._pasted.text != self.text and not self._words.store
+        waits = any(not (each.counts or each.is_ticked) for each in self._read.entries)
+        unsaved = row(note[_NOT_SAVED], button("Download the text", "download"))
+        earlier = row(note[_SAVED_EARLIER], button("Remove the words", "remove_words"))
+        return (
+            is_unsaved and h.div(data_unsaved=waits)[unsaved],
+            bool(self._earlier_words().texts) and earlier,
         )
-
-    def _verdict(self) -> Node:
-        exact = f"The exact chance is *{self._exact}*, or {percent(self._exact)}."
-        if not self.tallies:
-            return self.shows_exact and h.p[bold(exact)]
-        low, high = proportion_interval(self.wins, self.hands)
-        ahead = sum(2 * result.wins > result.hands for result in self.tallies)
-        if not low <= self._exact <= high:
-            exact += " It is outside that range, which happens to at most one honest class in 20."
-        together = (
-            f"{'*Simulated class.* ' * self.simulated}Together: *{self.wins:,}* won out of "
-            f"*{counted(self.hands, 'hand')}*, or *{percent(self.wins / self.hands)}*."
-        )
-        fits = (
-            f"Chances from {percent(low)} to {percent(high)} would fit that (a 95% interval). "
-            f"{ahead} of the {len(self.tallies)} won more hands than they lost. "
-        )
-        return h.p(".zl-pooled")[bold(together)], h.p[bold(fits + exact * self.shows_exact)]

@@ -167,11 +167,14 @@ class Progress:
             path.unlink(missing_ok=True)
         self._forget()
 
-    def erase_keys(self, keys: Collection[str]) -> None:
-        """Take those values off the disk for good. Raises OSError if any of them stays there."""
+    def erase_keys(self, keys: Collection[str], instead: Iterable[Record] = ()) -> None:
+        """Take those values off the disk for good, and save any others `instead`.
+
+        Raises OSError if any of them stays there.
+        """
         self.refresh()
         kept = (r for r in self.records if not (isinstance(r, ValueRecord) and r.key in keys))
-        self.records, self._page, self._pages = Records(kept), Records(), []
+        self.records, self._page, self._pages = Records([*kept, *instead]), Records(), []
         before = self._own_files()
         if not self._write(write_records(self.records)):
             raise OSError(0, "the rest cannot be saved")

@@ -141,19 +141,20 @@ class Records:
 
     def seen_under(self, key: str) -> tuple[str, ...]:
         """The ids that a new value with that key comes after."""
-        stamps = (each.stamp for each in self._values_of(key))
+        stamps = (each.stamp for each in self.values_of(key))
         return as_ids(seen_in(id for stamp in stamps for id in (stamp.id, *stamp.after)))
 
     def overlap(self, other: "Records") -> bool:
         """Whether both go back to the same sitting, and so are one person's."""
         return not self._traces().isdisjoint(other._traces())
 
-    def _values_of(self, key: str) -> Iterator[ValueRecord]:
+    def values_of(self, key: str) -> Iterator[ValueRecord]:
+        """Every value with that key that nothing has replaced, in any run."""
         for run, shown in self.values.get(key, {}).items():
             yield from (shown, *self._rivals.get((key, run), ()))
 
     def _every_value(self) -> Iterator[ValueRecord]:
-        return (each for key in self.values for each in self._values_of(key))
+        return (each for key in self.values for each in self.values_of(key))
 
     def _traces(self) -> set[object]:
         stamps = (each.stamp for each in self._every_value())

@@ -73,10 +73,15 @@ class Drafts:
 
     def save(self, progress: Progress) -> None:
         """Save the drafts that differ from their boxes' own values, if any has changed."""
-        drafts = {name: draft for name, draft in self._drafts.items() if draft[0] != draft[1]}
+        texts = {name: list(map(self._as_saved, draft)) for name, draft in self._drafts.items()}
+        drafts = {name: draft for name, draft in texts.items() if draft[0] != draft[1]}
         if self.key and drafts != self._saved:
             self._saved = drafts
             progress.keep(self.key, drafts)
+
+    def _as_saved(self, text: str) -> str:
+        """What may be saved of a text. A subclass can leave some of it out."""
+        return text
 
 
 def _read(stored: object) -> dict[str, list[str]]:

@@ -33,6 +33,10 @@ class Markbooks:
         """Erases a markbook, but for those lots of entries. Returns the key of each lot's."""
         raise NotImplementedError
 
+    def pasted(self, key: str) -> Progress | None:
+        """Returns the place for text that may name that class's learners, if there is one."""
+        return None
+
     def _open(self, key: str) -> Markbook:
         return self.books.setdefault(key, Markbook())
 
@@ -92,6 +96,7 @@ class SavedMarkbooks(Markbooks):
         super().__init__()
         self._here, self._home = here, here.home / "markbooks"
         self._stores: dict[str, Progress] = {}
+        self._pasted: dict[str, Progress] = {}
         self._unread: dict[str, str] = {}
 
     @property
@@ -134,6 +139,11 @@ class SavedMarkbooks(Markbooks):
             raise OSError(0, "the rest cannot be saved")
         self._remove(key)
         return keys
+
+    def pasted(self, key: str) -> Progress:
+        if key not in self._pasted:
+            self._pasted[key] = Progress(self._home / key / "pasted")
+        return self._pasted[key]
 
     def _remove(self, key: str) -> None:
         store = self._stores[key]

@@ -12,6 +12,7 @@ from zeclib.classroom.current_class import (
     announce_class,
     current_class,
     erase_saved_for,
+    pasted_without,
 )
 from zeclib.classroom.homework.assignments import HomeworkError, class_code_of
 from zeclib.classroom.marking.markbook import Entry, Markbook
@@ -152,14 +153,18 @@ class TeachersClasses:
     def replace(self, *rests: Sequence[Entry], erased: str = "") -> None:
         """Erases the open class's markbook, but for those entries, each lot in a new markbook.
 
-        Its pool goes too if nothing is left, or if it names the learner who is being `erased`.
+        Its pool goes too if nothing is left. The pool's words go if they name the learner who is
+        being `erased`.
         """
+        words = pasted_without(erased, current_class())
         try:
-            if erased or not rests:
-                erase_saved_for(self._here, current_class(), erased)
+            if not rests:
+                erase_saved_for(self._here, current_class())
             keys = self.markbooks.replace(self.key, rests)
         except OSError as error:
             raise HomeworkError(f"Some of it could not be erased ({error.strerror}).") from None
+        for pasted in filter(None, map(self.markbooks.pasted, keys[:1])):
+            pasted.add(words)
         if len(keys) == 1:
             self.key = keys[0]
             self._remember()
@@ -186,7 +191,8 @@ class TeachersClasses:
                 roster = tuple(name for each in self.book.rosters[-1:] for name, _ in each)
                 named = dict.fromkeys(entry.value for entry in self.book.standing("class", ""))
                 former = tuple(name for name in named if name not in self.labels.values())
-                announce_class(self._here, CurrentClass(self.label, roster, former))
+                pasted = self.markbooks.pasted(self.key)
+                announce_class(self._here, CurrentClass(self.label, roster, former, pasted))
             for method in filter(None, [each() for each in self._watchers]):
                 method()
         if self._closing:
