@@ -1,6 +1,7 @@
 """Order comes from what each record's author had seen, on computers whose clocks disagree."""
 
 import json
+import re
 from datetime import UTC, datetime, timedelta
 from itertools import count, permutations
 from pathlib import Path
@@ -221,6 +222,19 @@ def test_loading_older_work_does_not_make_a_second_start(go_to, rosters):
     assert found(home, both, owners={first: "South"}) == [("South", 2, [])]
     assert found(home, both, owners={first: "South", second: "South"}) == [("South", 2, [])]
     assert len(found(home, both, owners={first: "South", second: "West"})) == 2
+
+
+def test_a_hand_in_with_no_ids_is_joined_to_a_later_one_by_an_answer_that_both_have(go_to):
+    def without_ids(file):
+        return re.sub(rb', "(id": "\w+/\d+"|after": \[.*?\])', b"", file)
+
+    handed_in_at(go_to, "school", MONDAY, WRONG)
+    older = download()
+    home = write_hand_in(handed_in_at(go_to, "home", WEDNESDAY, RIGHT).hand_in)
+    both = handed_in_at(go_to, "upgraded", WEDNESDAY, None, without_ids(download()), older)
+    released = Received("home", read_hand_in(without_ids(home)))
+    assert released.hand_in.id != both.hand_in.id
+    assert list(Register([released, both], [], {}).learners) == ["North"]
 
 
 def test_a_right_answer_that_was_typed_over_is_offered_back():

@@ -7,6 +7,7 @@ where each was written and what it replaced.
 from collections import defaultdict
 from collections.abc import Mapping
 
+from zeclib.classroom.homework.lesson_work import LessonWork
 from zeclib.classroom.marking.intake import Received
 from zeclib.keeping import names
 from zeclib.keeping.order import writer_of
@@ -34,6 +35,14 @@ def joined(
 
 
 def _traces(work: list[Received]) -> set[str]:
-    """The sittings that the answers come from, or replace an answer from."""
-    answers = (a for _, hand_in in work for task in hand_in.tasks for a in task.answers.values())
-    return {writer_of(id) for each in answers for id in (each.id, *each.after)} - {""}
+    """The sittings that the answers come from, or replace an answer from.
+
+    A lesson's answer that was stored with no sitting is known by its time, to the microsecond.
+    """
+    found = set()
+    for _, hand_in in work:
+        for answer in (each for task in hand_in.tasks for each in task.answers.values()):
+            found |= set(map(writer_of, (answer.id, *answer.after)))
+            if not writer_of(answer.id) and isinstance(hand_in.assignment, LessonWork):
+                found.add(answer.time)
+    return found - {""}
