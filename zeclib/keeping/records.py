@@ -75,7 +75,7 @@ class Records:
         self.latest = ""  # time
         self._entries: dict[str, list[QuestionRecord]] = {}
         self._known: set[QuestionRecord] = set()
-        self._unordered: set[str] = set()  # the questions that have had a record added
+        self._unordered: set[str] = set()  # the questions whose history must be worked out
         self._histories: dict[str, History] = {}
         self._rivals: dict[tuple[str, str], list[ValueRecord]] = {}
         for record in records:
@@ -94,7 +94,10 @@ class Records:
         if news := record not in self._known:
             self._known.add(record)
             self._entries.setdefault(record.question, []).append(record)
-            self._unordered.add(record.question)
+            history = self._histories.get(record.question)
+            if not (history and history.extend(record)):
+                self._histories.pop(record.question, None)
+                self._unordered.add(record.question)
         return news
 
     def _add_value(self, record: ValueRecord) -> bool:
@@ -138,19 +141,20 @@ class Records:
 
     def seen_under(self, key: str) -> tuple[str, ...]:
         """The ids that a new value with that key comes after."""
-        stamps = (each.stamp for each in self._values_of(key))
+        stamps = (each.stamp for each in self.values_of(key))
         return as_ids(seen_in(id for stamp in stamps for id in (stamp.id, *stamp.after)))
 
     def overlap(self, other: "Records") -> bool:
         """Whether both go back to the same sitting, and so are one person's."""
         return not self._traces().isdisjoint(other._traces())
 
-    def _values_of(self, key: str) -> Iterator[ValueRecord]:
+    def values_of(self, key: str) -> Iterator[ValueRecord]:
+        """Every value with that key that nothing has replaced, in any run."""
         for run, shown in self.values.get(key, {}).items():
             yield from (shown, *self._rivals.get((key, run), ()))
 
     def _every_value(self) -> Iterator[ValueRecord]:
-        return (each for key in self.values for each in self._values_of(key))
+        return (each for key in self.values for each in self.values_of(key))
 
     def _traces(self) -> set[object]:
         stamps = (each.stamp for each in self._every_value())
