@@ -436,6 +436,7 @@ def test_without_its_markbook_it_is_marked_only_by_questions_that_make_the_same_
     assert "Load that markbook" in text(teacher.marker)
     act(teacher.bar, "load", files={"markbook.json": saved})
     press(teacher.bar, "Yes, join it to 10B")
+    press(teacher.bar, "No, only I do")
     assert shown(teacher.marker) == {"Learner 01": RIGHT}
 
 
