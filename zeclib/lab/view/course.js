@@ -65,8 +65,8 @@ export class Course {
     const ours = Object.entries(facts.titles).filter(
       ([name]) => !name.includes("/") || found.includes(name.split("/", 2).join("/")),
     );
-    const isCourse = own.flat().length || SHIPPED.some(hasQuestions);
-    const all = isCourse ? [...ours, ...own.flat()] : [];
+    if (!own.flat().length && !SHIPPED.some(hasQuestions)) return; // no course, or no connection
+    const all = [...ours, ...own.flat()];
     this.titles = new Map(all.sort(([one], [other]) => (one < other ? -1 : 1)));
   }
 
@@ -82,7 +82,8 @@ export class Course {
    * @returns {Promise<[string, string][]>}
    */
   async #titled(name) {
-    const found = await this.#read(name);
+    // Unless it is asked for JSON, the site gives the bytes of a notebook that Python wrote.
+    const found = await this.#read(name, { type: "notebook", format: "json" });
     const cells = (!Array.isArray(found) && found?.cells) || [];
     const sources = cells.map(({ source }) => [source].flat().join(""));
     if (!sources.some((source) => /^\s*(from|import) zeclib\b/m.test(source))) return [];
@@ -92,8 +93,8 @@ export class Course {
   }
 
   /** @param {string} name */
-  async #read(name) {
-    const reading = this.contents.get(this.pathOf(name), { content: true });
+  async #read(name, as = {}) {
+    const reading = this.contents.get(this.pathOf(name), { content: true, ...as });
     return (await reading.catch(() => null))?.content;
   }
 }
