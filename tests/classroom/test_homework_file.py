@@ -2,11 +2,22 @@
 
 import json
 import re
-import shutil
+from html import escape
 
 import pytest
 from bs4 import BeautifulSoup
-from support.homework import BANK, edit, sweets, working_folder
+from support.homework import BANK, edit, sweets
+from support.homework_file import (
+    LEFT,
+    RED,
+    RIGHT,
+    SHARE,
+    begun,
+    done,
+    given_out,
+    markbook_of,
+    with_markbook,
+)
 from support.panels import act, fields, notice, press, restart, text
 from support.panels import question as asked
 from support.samples import STORED
@@ -22,18 +33,18 @@ from zeclib.classroom.homework.homework_files import (
     write_homework_file,
 )
 from zeclib.classroom.homework.learner_panel import _boxes, _reading
-from zeclib.classroom.marking.markbook_files import read_markbook, write_markbook
+from zeclib.classroom.marking.intake import Intake
+from zeclib.classroom.marking.markbook_files import read_markbook
 from zeclib.classroom.marking.outputs import OUTPUTS
 from zeclib.classroom.marking.results import mark_homework
-from zeclib.cli import main
 from zeclib.course.copying import packaged
 from zeclib.questions import Variant, lesson, lessons, question
-from zeclib.questions.blanks import blank, read_blank, shows_an_answer
+from zeclib.questions.answers_shown import shows_an_answer
+from zeclib.questions.blanks import blank, read_blank
 from zeclib.text.markup import html
 from zeclib.widgets.answer_boxes import step
 
-RED, LEFT, SHARE = "t-red.answer", "t-steps.left", "t-steps.share"
-RIGHT = [1, 2, "to mark"]
+LAW = 'ask = "Fill it.", kind = "distribution", values = ["0", "1"]'
 # Whatever is between | and | is a secret, and is given in two ways.
 EVERY_KIND = r"""
 format = 2
@@ -150,64 +161,6 @@ kind = "explanation"
 ask = "Say why."
 solution = "|Because;Since|"
 """
-
-
-@pytest.fixture
-def bank(tmp_path, monkeypatch):
-    return working_folder(tmp_path, monkeypatch)
-
-
-@pytest.fixture
-def elsewhere(tmp_path, monkeypatch, empty_progress):
-    """Moves to a computer that has the course as it came, and nobody's work."""
-
-    def move():
-        (folder := tmp_path / f"computer {len(list(tmp_path.iterdir()))}").mkdir()
-        for name in ("notebooks", "exercises"):
-            (folder / name).mkdir()
-        monkeypatch.chdir(folder / "notebooks")
-        shutil.rmtree(empty_progress, ignore_errors=True)
-        restart()
-        return folder
-
-    return move
-
-
-def given_out(source="90-sweets"):
-    """Returns the teacher's notebook, and the file that it gives out."""
-    own_class()
-    teacher = notebook()
-    act(teacher.setting, "lesson", source)
-    press(teacher.setting, "Give it out")
-    (file,) = press(teacher.setting, "Download the homework file").values()
-    return teacher, file
-
-
-def begun(file, name="Learner 01"):
-    act(panel := Homework(), "load", files={"homework.json": file})
-    press(panel, "Start", name=name)
-    return panel
-
-
-def done(file, name="Learner 01", red="1/{n}"):
-    """The hand-in of a learner who reads the number off the page."""
-    panel = begun(file, name)
-    n = re.search(r"One of (\d+) sweets is red", text(panel))[1]
-    typed = {RED: red.format(n=n), LEFT: "8", SHARE: "3/8", "t-why.answer": "Because."}
-    (hand_in,) = press(panel, "Hand in", **typed).values()
-    press(panel, "Let someone else work")
-    return hand_in
-
-
-def markbook_of(teacher):
-    return write_markbook(teacher.marker.open_class.book.entries)
-
-
-def with_markbook(saved):
-    teacher = notebook()
-    press(teacher.bar, "No, only I do")
-    act(teacher.bar, "load", files={"markbook.json": saved})
-    return teacher
 
 
 def every_kind(bank, way):
@@ -377,41 +330,6 @@ def test_a_rounding_is_held_to_the_figures_that_the_file_asked_for(bank):
     }
 
 
-def test_later_edits_change_no_mark_until_the_teacher_says_so(bank):
-    teacher, file = given_out()
-    marker = give(teacher.marker, done(file), done(file, "Other Name", "2/{n}"))
-    before = shown(marker)
-    edit(bank, "sweets is red", "toffees is blue")
-    edit(bank, '"11..40"', '"51..80"')
-    marker.read_bank()
-    assert shown(marker) == before and marker.open_class.results.to_check == []
-    edit(bank, 'answer = "1/n"', 'answer = "2/n"')
-    marker.read_bank()
-    (note,) = marker.open_class.results.to_check
-    assert shown(marker) == before and re.search(r"now has the answer \S+ in place of 1/", note)
-    press(marker, "Mark by my file")
-    assert shown(marker) == {"Learner 01": [0, 2, "to mark"], "Other Name": RIGHT}
-    assert "Learner 01: Q1 was 1 on" in text(marker) and "Mark by my file" not in text(marker)
-    assert b"toffees" not in OUTPUTS["slips.html"](marker.open_class.results)
-    bank.write_text(BANK, "utf-8")  # as on a computer that has the older file
-    marker.read_bank()
-    assert shown(marker)["Other Name"] == RIGHT and "Mark by my file" not in text(marker)
-    press(marker, "Undo and erase")
-    press(marker, "Undo: Mark One red by its corrected answer")
-    bank.unlink()
-    marker.read_bank()
-    assert shown(marker) == before
-
-
-def test_giving_it_out_again_with_a_corrected_answer_keeps_its_file(bank):
-    edit(bank, '"11..40"', '"3..6"')
-    _, file = given_out()
-    edit(bank, 'answer = "1/n"', 'answer = "2/n"')
-    teacher, again = given_out()
-    assert again == file
-    assert shown(give(teacher.marker, done(file, red="2/{n}"))) == {"Learner 01": RIGHT}
-
-
 def test_other_words_make_another_homework(bank):
     teacher, file = given_out()
     edit(bank, "is red", "is crimson")
@@ -423,23 +341,6 @@ def test_other_words_make_another_homework(bank):
     assert shown(give(teacher.marker, done(file))) == {"Learner 01": RIGHT}
 
 
-def test_without_its_markbook_it_is_marked_only_by_questions_that_make_the_same_file(
-    bank, elsewhere
-):
-    teacher, file = given_out()
-    saved, hand_in = markbook_of(teacher), done(file)
-    for words, expected in (("is red", RIGHT), ("is not red", ["to mark"] * 3)):
-        (elsewhere() / "exercises" / bank.name).write_text(BANK.replace("is red", words), "utf-8")
-        own_class()
-        teacher = notebook()
-        assert shown(give(teacher.marker, hand_in)) == {"Learner 01": expected}
-    assert "Load that markbook" in text(teacher.marker)
-    act(teacher.bar, "load", files={"markbook.json": saved})
-    press(teacher.bar, "Yes, join it to 10B")
-    press(teacher.bar, "No, only I do")
-    assert shown(teacher.marker) == {"Learner 01": RIGHT}
-
-
 def test_a_second_class_gets_its_own_file(bank):
     teacher, file = given_out()
     name_class(teacher.bar, "10C")
@@ -447,23 +348,6 @@ def test_a_second_class_gets_its_own_file(bank):
     (other,) = press(teacher.setting, "Download the homework file").values()
     assert json.loads(other)["homework"].startswith("F90-10C-")
     assert shown(give(teacher.marker, done(other))) == {"Learner 01": RIGHT}
-
-
-def test_the_command_marks_it_and_takes_a_correction_when_told(bank, tmp_path, capsys):
-    _, file = given_out()
-    (folder := tmp_path / "in").mkdir()
-    (folder / "a.json").write_bytes(done(file, red="2/{n}"))
-    (folder / "b.json").write_bytes(file)
-
-    def total(*more):
-        assert main(["mark", str(folder), "--out", str(tmp_path / "out"), *more]) == 0
-        return (tmp_path / "out" / "gradebook.csv").read_text("utf-8").splitlines()[1].split(",")[2]
-
-    assert total() == "2"
-    assert "the file with the homework's questions, not a hand-in" in capsys.readouterr().out
-    edit(bank, 'answer = "1/n"', 'answer = "2/n"')
-    assert total() == "2" and "add --corrected" in capsys.readouterr().out
-    assert total("--corrected") == "3"
 
 
 def test_a_learner_cannot_choose_their_version_or_their_question(bank):
@@ -476,7 +360,7 @@ def test_a_learner_cannot_choose_their_version_or_their_question(bank):
 
 
 def test_the_teacher_is_asked_about_words_that_show_an_answer(bank):
-    assert not any(shows_an_answer(Variant(each)) for each in lesson(90).questions.values())
+    assert not any(shows_an_answer(each) for each in lesson(90).questions.values())
     edit(bank, "three of them?", "three of the <<left>>?")
     own_class()
     act(setting := notebook().setting, "lesson", "90-sweets")
@@ -580,3 +464,85 @@ def test_the_stored_samples_are_done_and_marked(elsewhere):
     assert [list(map(row.mark, row.columns)) for row in rows] == [RIGHT, [0, 2, "to mark"]]
     act(panel := Homework(), "load", files={"mine.json": stored})
     assert fields(panel)[SHARE] == "3/8"
+
+
+def test_a_blank_that_is_nested_too_deeply_is_refused_in_a_file_and_in_a_hand_in(bank):
+    deep = {"title": json.loads("[" * 600 + "]" * 600)}
+    act(panel := Homework(), "load", files={"h.json": forged(deep)})
+    assert "edited or damaged" in notice(panel)
+    hand_in = json.loads(done(given_out()[1]))
+    hand_in["questions"][0]["blank"] = deep
+    assert read_hand_in(json.dumps(hand_in).encode()).tasks[0].blank is None
+
+
+def test_two_questions_with_one_slug_are_not_put_in_a_file_that_no_learner_could_load(bank):
+    (bank.parent / "91-copy.toml").write_text(BANK, "utf-8")
+    both = [lesson(number).questions["t-red"] for number in (90, 91)]
+    with pytest.raises(HomeworkError, match=r"90-sweets\.toml and .* 91-copy\.toml have the same"):
+        mixing.file_of(both, "10B")
+
+
+def test_a_misconception_may_be_one_small_word(bank):
+    edit(bank, '"Leaving one out"', '"slip"')
+    edit(bank, 'title = "Sweets"', 'title = "Sweets"\nmisconceptions = { slip = "undercounting" }')
+    teacher, file = given_out()
+    results = give(teacher.marker, done(file, red="1/({n} - 1)")).open_class.results
+    assert results.rows[0].scores["t-red"].marks["answer"].misconception == "undercounting"
+
+
+def test_a_pasted_hand_in_is_refused_only_for_a_picture_in_an_answer(bank):
+    edit(bank, "Say why.", "Say why P(n) is so.")
+    file = given_out()[1]
+    intake = Intake()
+    for hand_in in done(file), done(file, "Other Name", "1/(n)"):
+        pasted = escape(hand_in.decode()).replace("(n)", '<img alt="No">')
+        intake.add("onlinetext.html", f"<html><body>{pasted}</body></html>".encode())
+    assert [each.name for _, each in intake.received] == ["Learner 01"]
+    assert "into a picture" in intake.unused[0].reason
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "shows"),
+    [
+        ("n - 1", 'ask = "Share the <<rest>>.", answer = "1/rest"', True),
+        ("n - 1", 'ask = "Share the <<n - 1>>.", answer = "1/left"', True),
+        ("8", 'ask = "Share the 8.", answer = "1/8"', True),
+        ("8", 'ask = "Share 18, or 8.5, or 1/8.", answer = "1/8"', False),
+        ("n", 'ask = "Share the <<n>>.", answer = "1/n"', False),
+        ("n - 1", 'ask = "Share 3.", answer = "3/left"', False),
+        ("n - 1", f'{LAW}, chances = ["1/left", "1 - 1/left"], given = ["0"]', True),
+        ("n - 1", f'{LAW}, chances = ["1/left", "1 - 1/left"]', False),
+    ],
+)
+def test_a_step_that_tells_an_earlier_answer_is_noticed(bank, first, second, shows):
+    bank.write_text(
+        f"""[[question]]
+        slug = "t-told"
+        title = "Told"
+        vary = {{ n = "4..9" }}
+        let = {{ rest = "n - 1" }}
+        ask = "There are <<n>> sweets."
+        solution = "So."
+        step = [
+          {{ name = "left", kind = "number", ask = "How many?", answer = "{first}" }},
+          {{ name = "share", {second} }},
+        ]""",
+        "utf-8",
+    )
+    assert shows_an_answer(question("t-told")) == shows
+
+
+@pytest.mark.parametrize("typed", ["33/100 = 0.33", "1 / 6/2", "0.33"])
+@pytest.mark.parametrize("kind", ["answer", "diagram"])
+def test_a_homework_that_was_given_as_a_code_reads_right_and_wrong_answers_alike(bank, kind, typed):
+    def said(right):
+        law = f'{LAW}, chances = ["1 - {right}", "{right}"], given = ["0"]'
+        own = f'ask = "Give it.", answer = "{right}"' if kind == "answer" else law
+        first = '{ name = "first", ask = "One half?", answer = "1/2" }'
+        head = 'slug = "t-read"\ntitle = "Read"\nask = "So."\nsolution = "So."'
+        steps = f'step = [{first}, {{ name = "last", {own} }}]'
+        bank.write_text(f"format = 2\n[[question]]\n{head}\n{steps}", "utf-8")
+        variant = Variant(question("t-read"))
+        return html(_reading(variant, "last", variant.question.part().joined([typed]), ""))
+
+    assert said("1/3") == said("1/12") == said("4/5")

@@ -8,7 +8,7 @@ from itertools import combinations
 
 import pytest
 from support.authoring import SWEETS, filled, folder, own, plain, written  # noqa: F401
-from support.panels import act, fields, notice, press, question, restart, text, type_in
+from support.panels import act, buttons, fields, notice, press, question, restart, text, type_in
 from support.teacher import own_class
 
 from zeclib import exercise
@@ -234,7 +234,7 @@ def test_a_file_edited_by_hand_is_never_rewritten():
     press(panel, "Yes, save it as new")
     written(plain("Third"), panel)
     for action in "edit", "delete":
-        act(panel, action, own()["Two red sweets"].slug)
+        act(panel, action, f"my-questions/{own()['Two red sweets'].slug}")
         if question(panel):
             press(panel, "Yes, delete it")
         assert "leaves it alone" in notice(panel)
@@ -352,3 +352,20 @@ def test_each_of_our_files_is_written_so_that_it_reads_back():
         assert parse_lesson(path.name, as_toml(document_in(whole))) == parse_lesson(
             path.name, whole
         )
+
+
+def test_a_duplicated_file_is_changed_where_the_teacher_pressed():
+    panel = written()
+    mine().with_name("spare.toml").write_bytes(before := mine().read_bytes())
+    panel.read_bank()
+    press(panel, [b for b in buttons(panel) if b.get("aria-label") == "Delete Two red sweets"][1])
+    press(panel, "Yes, delete it")
+    assert mine().read_bytes() == before and not mine().with_name("spare.toml").exists()
+
+
+def test_a_question_of_format_1_is_not_copied_if_its_answer_would_change():
+    def of(answer):
+        table = {"slug": "a", "title": "A", "ask": "So?", "answer": answer, "solution": "So."}
+        return parse_lesson("old.toml", as_toml({"question": [table]})).questions["a"]
+
+    assert can_hold(of("(1/2)/(3/4)")) and not can_hold(of("1/2 / 3/4"))

@@ -9,6 +9,7 @@ from zeclib.classroom.authoring.new_lesson import new_lesson
 from zeclib.cli import main
 from zeclib.course.copying import copy_course, packaged
 from zeclib.questions import bank
+from zeclib.questions.reader import read_lesson
 from zeclib.site import SiteError, edition
 from zeclib.site import own_course as choosing
 from zeclib.site.own_course import own_course
@@ -176,3 +177,10 @@ def test_a_repository_gets_the_same_and_can_be_written_again(course, tmp_path):
 def test_any_other_folder_is_refused():
     with pytest.raises(SiteError, match="not a working folder"):
         own_course(packaged("exercises"))
+
+
+def test_an_edited_lesson_is_not_published_as_one_of_ours(course):
+    path = course / "exercises/02-count-the-deal.toml"
+    put(path, path.read_text(encoding="utf-8") + OPEN.replace('"half"', '"A half"'))
+    published = own_course(course).files[f"exercises/{path.name}"]
+    assert b"an-open-one" in published and not read_lesson(path.name, published).release

@@ -29,7 +29,6 @@ from zeclib.questions.reader import MOST_MARKS, NAME
 from zeclib.questions.rounding import FEWEST_FIGURES, MOST_FIGURES, Precision
 from zeclib.questions.variants import PLACEHOLDER, Variant
 from zeclib.questions.writer import Table
-from zeclib.text.wording import literally
 
 MOST_CHARACTERS = 100_000  # in one blank
 MOST_PARTS = 40
@@ -63,17 +62,6 @@ def _texts_in(held: object) -> Iterator[str]:
     elif isinstance(held, dict | list):
         for each in [*held, *held.values()] if isinstance(held, dict) else held:
             yield from _texts_in(each)
-
-
-def shows_an_answer(variant: Variant) -> bool:
-    """Whether its words, options or given cells are worked out from one of its answers."""
-    answers = {name for part in variant.question.parts for name in part.names}
-    without = Variant(variant.question, variant.values)
-    without.numbers = {name: it for name, it in variant.numbers.items() if name not in answers}
-    try:
-        return blank(without) != blank(variant)
-    except BankError:
-        return True
 
 
 def read_blank(slug: str, table: object) -> Variant:
@@ -139,17 +127,11 @@ class _Line(Typed):
     def precision(self, variant: Variant) -> Precision:
         return Precision(self.figures)
 
-    def judged(self, variant: Variant, answer: str, expected: object = None) -> Verdict:
-        # An answer is read by comparing it with something, which nobody would type.
-        other, letters = "918273645/7", (*self.symbols, *self.known)
+    def judged(self, variant: Variant, answer: str, expected: sympy.Expr) -> Verdict:
+        letters = (*self.symbols, *self.known)
         if self.odds is None:
-            return judge(answer, other, symbols=letters, units=variant.units(self, answer))
-        return judge(answer, f"({other}) to 1 {self.odds}", "odds", symbols=letters)
-
-    def mark(self, variant: Variant, answer: str, earlier: Mapping[str, Mark]) -> Mark:
-        if (verdict := self.judged(variant, answer)).value is None:
-            return Mark(verdict.status, literally(verdict.reason))
-        return Mark("kept", read_as=verdict.read_as)
+            return judge(answer, expected, symbols=letters, units=variant.units(self, answer))
+        return judge(answer, f"({expected}) to 1 {self.odds}", "odds", symbols=letters)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -173,6 +173,11 @@ class Part:
         """Markdown about what its form lacks, such as a cell. It never says what is right."""
         return ""
 
+    def reading(self, variant: Variant, answer: str) -> Mark:
+        """How an answer is read, for a page that must not tell whether it is right."""
+        mark = self.mark(variant, answer, {})
+        return mark if mark.status == "unreadable" else Mark("kept", read_as=mark.read_as)
+
     def line(self, label: str, name: str, text: str, **more: Any) -> Node:
         """A box of one line, in which Enter checks this part."""
         return text_box(label, name, text, enter="check", data_value=self.name, **more)

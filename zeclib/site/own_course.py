@@ -66,6 +66,7 @@ def own_course(folder: Path | None) -> OwnCourse:
             files[name] = _without_outputs(path) if path in lessons else b""
     for stem, path in paths.items():
         document = _without(kept, document_in(decode(path.read_bytes(), SiteError)))
+        document.pop("release", None)  # or the site would take an edited file for one of ours
         name = f"exercises/{path.name}"
         is_needed = name in ours or f"notebooks/{stem}.ipynb" in files
         files[name] = as_toml(document).encode() * bool(is_needed or document.get("question"))

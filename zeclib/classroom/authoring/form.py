@@ -11,6 +11,7 @@ from zeclib.engine.errors import Refusal
 from zeclib.questions.fields import Fields
 from zeclib.questions.model import Question
 from zeclib.questions.reader import FORMAT, MOST_MARKS, NAME, parse_lesson
+from zeclib.questions.variants import Variant
 from zeclib.questions.writer import Table, as_toml
 
 KINDS = {
@@ -269,11 +270,19 @@ def can_hold(question: Question) -> bool:
         return False
     try:
         back = Form.of(question).question()
+        # A file of format 1 reads some calculations in another way than the form's files do.
+        if back.author is not question.author and _numbers(back) != _numbers(question):
+            return False
     except Refusal:
         return False
     same = ("ask", "parts", "solution", "variants", "let", "predict", "retired")
     is_alike = all(getattr(back, name) == getattr(question, name) for name in same)
     return is_alike and (question.homework or question.revision)
+
+
+def _numbers(question: Question) -> list[object]:
+    variant = Variant(question)
+    return [variant.numbers, *map(variant.value, question.part().expressions())]
 
 
 def _stated(table: Mapping[str, Any]) -> Table:

@@ -50,22 +50,30 @@ class MyQuestions(Panel):
         its = (q for each in self._lessons if each.name == name for q in each.questions.values())
         self._copyable = list(filter(can_hold, its))
 
-    def do_copy(self, slug: str) -> None:
-        form = Form.of(self._in_form(slug or self.fields.get("original", "")))
+    def do_copy(self, which: str) -> None:
+        form = Form.of(self._in_form(which or f"{self._source}/{self.fields.get('original', '')}"))
         form.unwrap()
         self._open(form)
 
-    def do_edit(self, slug: str) -> None:
-        question = self._in_form(slug)
+    def do_edit(self, which: str) -> None:
+        question = self._in_form(which)
         form = Form.of(question)
         form.file = question.file.removesuffix(".toml")
         if not own_files.document(form.file):
             raise Refusal(_BY_HAND)
-        self._open(form, slug)
+        self._open(form, question.slug)
 
-    def _in_form(self, slug: str) -> Question:
+    def _named(self, which: str) -> Question:
+        """It goes by its file too, since a duplicated file has the same slugs."""
         self.read_bank()
-        if not can_hold(question := bank.question(slug)):
+        name, _, slug = which.rpartition("/")
+        for each in self._lessons:
+            if each.name == name and slug in each.questions:
+                return each.questions[slug]
+        raise Refusal(f"That question is no longer in {name}.toml, or has a mistake in it.")
+
+    def _in_form(self, which: str) -> Question:
+        if not can_hold(question := self._named(which)):
             raise Refusal(f"“{question.title}” has parts for which the form has no box.")
         return question
 
@@ -73,9 +81,9 @@ class MyQuestions(Panel):
         if not self._form.held:  # or a double click would begin it again
             self._form.open(form, slug)
 
-    def do_delete(self, slug: str) -> None:
-        question = bank.question(slug)
-        name = question.file.removesuffix(".toml")
+    def do_delete(self, which: str) -> None:
+        question = self._named(which)
+        name, slug = question.file.removesuffix(".toml"), question.slug
         asks = f" The notebook {name} asks it, so delete its cells there too."
         self.ask(
             f"Delete “{question.title}” for good?{asks * (slug in asked_in(name))}",
@@ -141,7 +149,8 @@ def _file(lesson: Lesson) -> Node:
 
 def _question(question: Question, is_forms: bool) -> Node:
     def does(label: str, action: str) -> Node:
-        return button(label, action, question.slug, aria_label=f"{label} {question.title}")
+        which = f"{question.file.removesuffix('.toml')}/{question.slug}"
+        return button(label, action, which, aria_label=f"{label} {question.title}")
 
     about = [KINDS.get(question.part().kind, "").lower(), "kept for tests" * question.for_tests]
     call = question.in_lesson and h.code[f'exercise("{question.slug}")']

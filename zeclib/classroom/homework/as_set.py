@@ -1,19 +1,18 @@
 """The questions of a homework that is given out as a file, as the markbook keeps them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from zeclib.answers.reading import FROZEN
-from zeclib.questions import BankError, Question, Variant, bank
-from zeclib.questions.blanks import blank
+from zeclib.classroom.homework.later_answers import change_between, with_answers_of
+from zeclib.questions import BankError, Question, bank
 from zeclib.questions.model import Values
 from zeclib.questions.reader import FORMAT, parse_lesson
 from zeclib.questions.rounding import FEWEST_FIGURES
 from zeclib.questions.writer import as_toml
-from zeclib.text.wording import counted
 
 
 class Written(NamedTuple):
@@ -31,7 +30,11 @@ class Written(NamedTuple):
         """Writes a question down, as yet with no versions."""
         format = 1 if question.author is FROZEN else FORMAT
         table = {"skill": question.skill, **question.written}
-        text = as_toml({"format": format, "question": [table]})
+        # A misconception of one word would be taken for a short name, so it stands for itself.
+        named = sorted({name for part in question.parts for name in part.misconceptions()})
+        short = {name: name for name in named if name and " " not in name}
+        head = {"format": format} | ({"misconceptions": short} if short else {})
+        text = as_toml(head | {"question": [table]})
         return cls(question.slug, question.file, text, bank.is_ours(question), [])
 
     def read(self) -> Question:
@@ -78,22 +81,25 @@ class AsSet:
 
     def change_in(self, new: Question) -> str:
         """Says how that question would mark this homework differently, if it could and would."""
-        old = self.questions.get(new.slug)
-        with suppress(BankError):  # it may name a number that the versions lack
-            if old and (corrected := _with_answers_of(new, old)):
-                return _change(old, corrected)
+        with suppress(BankError):  # its answer may not work out with these numbers
+            if (old := self.questions.get(new.slug)) and (mended := with_answers_of(new, old)):
+                return change_between(old, mended)
         return ""
 
-    def corrections_in_bank(self) -> Iterator[tuple[Question, str]]:
-        """Yields each question that has been corrected in the question files, with what changed."""
-        for each in self.written:
-            with suppress(BankError):
-                new = bank.question(each.slug)
-                # Another computer may have an older copy, or ours in place of an edited one.
-                is_older = _marking(new) in map(_marking, self._histories.get(each.slug, ()))
-                is_theirs = each.is_ours or not bank.is_ours(new)
-                if is_theirs and not is_older and (change := self.change_in(new)):
-                    yield new, change
+    def has_marked_by(self, question: Question) -> bool:
+        """Whether it marks as the one that was set did, or as one of the corrections to that."""
+        texts = [*((each.slug, each.text) for each in self.written), *self.corrections]
+        if (question.slug, Written.of(question).text) in texts:
+            return True
+        history = self._histories.get(question.slug, [])
+        with suppress(BankError):
+            if history and (mended := with_answers_of(question, history[0])):
+                return not all(change_between(each, mended) for each in history)
+        return False
+
+    def figures(self, slug: str) -> int:
+        """The significant figures that this question's boxes asked for."""
+        return next(each.figures for each in self.written if each.slug == slug)
 
     @cached_property
     def _histories(self) -> Mapping[str, list[Question]]:
@@ -103,41 +109,9 @@ class AsSet:
             with suppress(BankError):  # the teacher is told that it cannot be marked
                 asked = replace(each.read(), variants=tuple(each.versions))
                 texts = (text for slug, text in self.corrections if slug == each.slug)
-                later = (_with_answers_of(each._replace(text=it).read(), asked) for it in texts)
+                later = (with_answers_of(each._replace(text=it).read(), asked) for it in texts)
                 found[each.slug] = [asked, *filter(None, later)]
         return found
-
-
-def _with_answers_of(new: Question, asked: Question) -> Question | None:
-    """The words and numbers that learners had with the new answers, if those fit the same boxes."""
-
-    def boxes(question: Question) -> list[object]:
-        return [(p.name, p.in_words, [*p.cells], [*p.choices.values()]) for p in question.parts]
-
-    if boxes(new) != boxes(asked) or new.variants[0].keys() != asked.variants[0].keys():
-        return None
-    parts = tuple(replace(a, ask=b.ask) for a, b in zip(new.parts, asked.parts, strict=True))
-    return replace(new, ask=asked.ask, picture=asked.picture, parts=parts, variants=asked.variants)
-
-
-def _change(old: Question, new: Question) -> str:
-    """One difference in how they mark. Every version of the new one is tried."""
-    said = []
-    for values in old.variants:
-        before, after = Variant(old, values), Variant(new, values)
-        blank(after)
-        for was, now in zip(old.parts, new.parts, strict=True):
-            if (key := now.typed_key(after)) != (old_key := was.typed_key(before)):
-                answer = f"the answer {key:.60} in place of {old_key:.60}"
-                said.append("other values in its diagram" if now.cells else answer)
-            elif now.marks != was.marks:
-                said.append(f"{counted(now.marks, 'mark')} in place of {was.marks}")
-    rule = "another rule for what is right" * (_marking(old) != _marking(new))
-    return next(iter(said), rule)
-
-
-def _marking(question: Question) -> list[object]:
-    return [question.let, *((part.rightness(), part.marks) for part in question.parts)]
 
 
 def _is_sound(written: Written) -> bool:

@@ -8,6 +8,7 @@ from typing import Self
 from zeclib.classroom.homework.assignments import Assignment, FileAssignment, HomeworkError
 from zeclib.classroom.homework.editions import edition
 from zeclib.classroom.homework.hand_ins import (
+    FROM_A_FILE,
     VERSION_NUMBER,
     Answer,
     HandIn,
@@ -122,7 +123,7 @@ def blank_hand_in(homework: Assignment | HomeworkFile, name: str, id: str) -> Ha
 
 def _task_in(file: HomeworkFile, question: Table, name: str) -> Task:
     number, blank = file.blank_for(question, name)
-    return Task(question["question"], "file", {VERSION_NUMBER: str(number)}, blank=blank)
+    return Task(question["question"], FROM_A_FILE, {VERSION_NUMBER: str(number)}, blank=blank)
 
 
 def _task(variant: Variant) -> Task:

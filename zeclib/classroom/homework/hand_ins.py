@@ -6,15 +6,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
-from zeclib.classroom.homework.assignments import (
-    MOST_QUESTIONS,
-    Assignment,
-    FileAssignment,
-    HomeworkError,
-)
-from zeclib.classroom.homework.editions import edition
+from zeclib.classroom.homework.assignments import MOST_QUESTIONS, Assignment, HomeworkError
 from zeclib.classroom.homework.lesson_work import work_named
 from zeclib.course.files import decode
 from zeclib.keeping import names
@@ -28,7 +22,9 @@ FORMAT = "zeclib-hand-in"
 VERSION = 5
 MOST_BYTES = 1_000_000
 HOMEWORK_FORMAT = "zeclib-homework"  # of the file that a teacher gives out
-VERSION_NUMBER = "version"  # the one name in `values`, for a question from such a file
+# A question from such a file has this for its edition, and only this name in its `values`.
+FROM_A_FILE, VERSION_NUMBER = "file", "version"
+MOST_DEPTH = 20  # of the brackets in a blank, which needs fewer than 10
 
 _INSTEAD = "The file to hand in comes from a Hand in button, in the homework notebook or a lesson."
 _SIGNATURES = {
@@ -102,21 +98,6 @@ class HandIn:
 def without_blanks(hand_in: HandIn) -> HandIn:
     """The hand-in as a markbook keeps it. A teacher never relies on a learner's questions."""
     return replace(hand_in, tasks=tuple(replace(task, blank=None) for task in hand_in.tasks))
-
-
-def with_numbers(hand_in: HandIn, assignment: Assignment) -> HandIn:
-    """The hand-in with the numbers behind each version, which only the teacher's markbook has."""
-    as_set = assignment.as_set if isinstance(assignment, FileAssignment) else None
-
-    def known(task: Task) -> Task:
-        if not as_set or not (asked := as_set.asked.get(task.slug)):
-            return task
-        versions = {str(number): values for number, values in enumerate(asked.variants, 1)}
-        values = versions.get(task.values.get(VERSION_NUMBER, ""), task.values)
-        figures = next(each.figures for each in as_set.written if each.slug == task.slug)
-        return replace(task, edition=edition(asked), values=values, figures=figures)
-
-    return replace(hand_in, tasks=tuple(map(known, hand_in.tasks)))
 
 
 def file_stem(assignment: Assignment) -> str:
@@ -213,7 +194,7 @@ def _task(content: object) -> Task:
                 {_word(name, "values"): _text(value, "values") for name, value in values.items()},
                 {_word(part, "answers"): _answer(answer) for part, answer in given.items()},
                 figures,
-                blank if isinstance(blank := rest.get("blank"), dict) else None,
+                blank if is_blank(blank := rest.get("blank")) else None,
             )
     raise _damaged("questions")
 
@@ -246,6 +227,15 @@ def as_text(typed: str) -> str:
 def is_word(content: object) -> bool:
     """Whether it could be a slug, an id or the name of a step."""
     return isinstance(content, str) and bool(re.fullmatch("[A-Za-z0-9_-]{1,200}", content))
+
+
+def is_blank(content: object) -> TypeGuard[dict[str, Any]]:
+    """Whether it could be a blank, which is a table that is not nested too deeply to read."""
+    level = [content]
+    for _ in range(MOST_DEPTH):
+        nests = (each for each in level if isinstance(each, dict | list))
+        level = [it for each in nests for it in (each.values() if isinstance(each, dict) else each)]
+    return isinstance(content, dict) and not level
 
 
 def _word(content: object, key: str) -> str:

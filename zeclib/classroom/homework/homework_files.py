@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from zeclib.classroom.homework import codes
@@ -16,7 +17,7 @@ from zeclib.classroom.homework.assignments import (
     HomeworkError,
 )
 from zeclib.classroom.homework.hand_ins import HOMEWORK_FORMAT as FORMAT
-from zeclib.classroom.homework.hand_ins import is_word, json_in
+from zeclib.classroom.homework.hand_ins import is_blank, is_word, json_in
 from zeclib.questions import BankError, Question, Variant
 from zeclib.questions.blanks import blank, read_blank
 from zeclib.questions.model import Values
@@ -55,6 +56,12 @@ def as_file(lesson: str, class_code: str, title: str, chosen: Sequence[Question]
     Its file and its code depend only on what learners will see.
     """
     questions, written = [], []
+    for one, other in combinations(chosen, 2):
+        if one.slug == other.slug:
+            raise HomeworkError(
+                f"“{one.title}” in {one.file} and “{other.title}” in {other.file} have the same "
+                f"slug, {one.slug}. Delete one of them, or give it another slug."
+            )
     for each in map(Written.of, chosen):
         with explained("It cannot be given out yet.", HomeworkError):
             versions, figures = _versions(each.read())
@@ -111,8 +118,8 @@ def _are_sound(questions: list[Any]) -> bool:
     slugs = set()
     for each in questions:
         match each:
-            case {"question": slug, "versions": int(count), "blank": dict()} if is_word(slug):
-                slugs |= {slug} if 0 < count <= MOST_VERSIONS else set()
+            case {"question": slug, "versions": int(count), "blank": held} if is_word(slug):
+                slugs |= {slug} if 0 < count <= MOST_VERSIONS and is_blank(held) else set()
     return 0 < len(slugs) == len(questions) <= MOST_QUESTIONS
 
 

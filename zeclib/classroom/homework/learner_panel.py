@@ -300,7 +300,7 @@ def _reading(variant: Variant, step: str, text: str, reason: str) -> tuple[Node,
     unreasoned = "Give your reason too." * bool(text and part.reason and not reason)
     if unfinished := text and part.unfinished(variant, text):
         return "", markdown(unfinished, inline=True)
-    mark = part.mark(variant, text, {}) if text else Mark("blank")
+    mark = part.reading(variant, text) if text else Mark("blank")
     if mark.read_as:
         return [" Read as ", maths(mark.read_as), "."], unreasoned
     if mark.status != "unreadable":

@@ -8,10 +8,11 @@ from htpy import Node
 
 from zeclib.classroom import mixing
 from zeclib.classroom.authoring import own_files
-from zeclib.classroom.homework.assignments import fit_for_homework, worth
+from zeclib.classroom.homework.assignments import Assignment, fit_for_homework, worth
 from zeclib.classroom.homework.given_panel import GivenPanel, due_box, read_due
 from zeclib.classroom.homework.homework_files import variants_for_file
 from zeclib.classroom.marking.class_bar import ClassBar
+from zeclib.classroom.marking.corrections import corrections_in
 from zeclib.classroom.marking.homework_life import WITHDRAWN, life_of
 from zeclib.classroom.marking.markbook import Entry
 from zeclib.classroom.marking.teachers_classes import teachers_classes
@@ -21,8 +22,8 @@ from zeclib.panels.actions import File
 from zeclib.panels.host import widget
 from zeclib.panels.panel import NOTICE, Panel
 from zeclib.panels.state import Setting
-from zeclib.questions import Question, Variant, bank, lessons
-from zeclib.questions.blanks import shows_an_answer
+from zeclib.questions import Question, bank, lessons
+from zeclib.questions.answers_shown import shows_an_answer
 from zeclib.text.wording import counted, listed
 
 _BY_SKILL = "/skills"  # no file has such a name
@@ -100,13 +101,13 @@ class SetHomework(Panel):
         due = read_due(self.fields.get("due", ""))
         own = [each for each in self._chosen if not bank.is_ours(each)]
         assignment = (mixing.file_of if own else mixing.homework_of)(self._chosen, book.name)
-        if telling := [f"“{each.title}”" for each in own if shows_an_answer(Variant(each))]:
+        if telling := [f"“{each.title}”" for each in own if shows_an_answer(each)]:
             self.ask(
                 f"The words or the diagram of {listed(telling)} show an answer, or a number that "
                 "is worked out from one. Learners see every step at once. Is that meant?",
                 "Yes, give it out",
             )
-        life, withdrawn = life_of(book, assignment.code), []
+        life, also = life_of(book, assignment.code), self._corrected(book.homework(assignment.code))
         if life.has_work and due and due != life.due:
             self.ask(
                 f"{book.name} has had these very questions, as {assignment.code}, and work has "
@@ -116,9 +117,22 @@ class SetHomework(Panel):
         if last := self._given.could_be_replaced_by(assignment):
             question = f"Is this in place of {last.code}, for which no work has come in?"
             if self.ask(question, "Yes, withdraw that one", "No, give out both") == 0:
-                withdrawn = [Entry(WITHDRAWN, "", last.code)]
-        self._given.give(assignment, due or life.due, *withdrawn)
+                also.append(Entry(WITHDRAWN, "", last.code))
+        self._given.give(assignment, due or life.due, *also)
         self.drafts.clear()  # or next week's would have this date
+
+    def _corrected(self, earlier: Assignment) -> list[Entry]:
+        """A file owes nothing to its answers, so the same one may be given again with others."""
+        if not (found := corrections_in(self._chosen, earlier)):
+            return []
+        titles = {each.slug: each.title for each in self._chosen}
+        changes = [f"“{titles[each.entry.question]}” has {each.change}" for each in found]
+        question = (
+            f"This is the same file as {earlier.code}, but on this computer {listed(changes)}. "
+            "Which should the work be marked by?"
+        )
+        is_taken = self.ask(question, "My question file", "The markbook") == 0
+        return [each.entry for each in found if is_taken]
 
     def do_quiz(self, _: str) -> None:
         """One file, so that the sheets are never without their key."""

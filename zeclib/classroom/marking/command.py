@@ -93,10 +93,13 @@ def mark_folder(
         said += [f"Taken from {path.name}: {counted(len(taken), 'change')}."] * bool(taken)
         not_taken += [f"Not taken from {path.name}. {each}" for each in refused]
     if corrected:
-        book.add(*(entry for entry, _ in corrections(book.homework(assignment.code))))
+        offered = corrections(book.homework(assignment.code))
+        book.add(*(each.entry for each in offered if not each.is_reworded))
     results = mark_homework(book, assignment, memo)
-    if results.corrections:
+    if not all(each.is_reworded for each in results.corrections.values()):
         said.append("To mark by your question file as it is now, add --corrected.")
+    if any(each.is_reworded for each in results.corrections.values()):
+        said.append("--corrected leaves out a question whose words have changed too.")
     results.unused = sorted({*results.unused, *unused})
     results.notes += not_taken
 

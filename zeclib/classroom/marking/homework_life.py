@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from zeclib.classroom.homework.assignments import Assignment, FileAssignment
+from zeclib.classroom.homework.assignments import Assignment
 from zeclib.classroom.marking.corrections import recording
 from zeclib.classroom.marking.dates import today
 from zeclib.classroom.marking.markbook import Entry, Markbook, Member
@@ -44,8 +44,7 @@ def giving_out(book: Markbook, assignment: Assignment, due: date | None) -> list
     code, entries = assignment.code, []
     if not book.standing("set", code) and (slugs := assignment.slugs()):
         entries.append(Entry("set", slugs, code))
-    if isinstance(assignment, FileAssignment):
-        entries += recording(book, assignment)
+    entries += recording(book, assignment)
     if life_of(book, code)[:2] != (GIVEN, due) or not book.standing(GIVEN, code):
         entries.append(Entry(GIVEN, due.isoformat() if due else "", code))
     return entries

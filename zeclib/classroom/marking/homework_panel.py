@@ -71,7 +71,7 @@ class HomeworkPanel(Panel):
     def do_correct(self, key: str) -> None:
         self._open_class.look()
         offers = self._open_class.marks().corrections
-        self._open_class.decide(*(each for note, each in offers.items() if digest(note) == key))
+        self._open_class.decide(*(it.entry for note, it in offers.items() if digest(note) == key))
 
     def do_learner(self, name: str) -> None:
         self._open = self._open_class.code, name

@@ -1,5 +1,6 @@
 """Gathers hand-ins from folders and zips. Nothing is unpacked to disk, and no file stops it."""
 
+import json
 import re
 import zipfile
 import zlib
@@ -11,7 +12,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from zeclib.classroom.homework.assignments import HomeworkError
-from zeclib.classroom.homework.hand_ins import FORMAT, MOST_BYTES, HandIn, as_text, read_hand_in
+from zeclib.classroom.homework.hand_ins import (
+    FORMAT,
+    MOST_BYTES,
+    HandIn,
+    as_text,
+    read_hand_in,
+    without_blanks,
+    write_hand_in,
+)
 from zeclib.course.files import decode
 
 MOST_FILES = 3_000
@@ -171,12 +180,22 @@ def _pasted(data: bytes) -> bytes:
     for picture in page.find_all("img"):
         picture.replace_with(_PICTURE)
     found = re.search(r'(?s)\{\s*"format".*\}', page.get_text().replace("\xa0", " "))
-    if found and _PICTURE in found[0]:  # as Moodle makes of "(n)", which would change an answer
+    if found and _has_picture(found[0]):
         raise HomeworkError(
             "It was pasted as text, and the platform turned some of it into a picture. Ask for "
             "the file itself."
         )
     return found[0].encode() if found else data
+
+
+def _has_picture(pasted: str) -> bool:
+    """Moodle makes one of "(n)". That would change an answer, but a question's words go unread."""
+    if _PICTURE not in pasted:
+        return False
+    with suppress(HomeworkError):
+        marked = write_hand_in(without_blanks(read_hand_in(pasted.encode())))
+        return _PICTURE in json.dumps(json.loads(marked), ensure_ascii=False)
+    return True
 
 
 def _is_zip(data: bytes) -> bool:

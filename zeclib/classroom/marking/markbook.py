@@ -13,7 +13,6 @@ from zeclib.classroom.homework.hand_ins import (
     HandIn,
     as_text,
     read_hand_in,
-    with_numbers,
     without_blanks,
     write_hand_in,
 )
@@ -235,13 +234,12 @@ class Markbook:
         assignment = work_named(code)
         if not isinstance(assignment, FileAssignment):
             return assignment
-        # What was recorded on giving it out beats what was found in question files later.
-        kept = sorted(self.standing("as set", code), key=lambda entry: bool(entry.source))[:1]
-        corrected = self.standing("corrected", code)
-        if kept and (key := tuple(each.key for each in kept + corrected)) not in self._as_set:
-            corrections = [(each.question, each.value) for each in corrected]
-            self._as_set[key] = replace(AsSet.read(kept[0].value), corrections=corrections)
-        return replace(assignment, as_set=self._as_set[key]) if kept else assignment
+        entries = self.standing(("as set", "corrected"), code)
+        if not any(each.kind == "as set" for each in entries):
+            return assignment
+        if (key := tuple(each.key for each in entries)) not in self._as_set:
+            self._as_set[key] = _as_set(entries)
+        return replace(assignment, as_set=self._as_set[key])
 
     @property
     def classes(self) -> list[str]:
@@ -275,11 +273,23 @@ class Markbook:
         if not (entries := self.standing("hand-in", homework)):
             return []
         self._read = {each.key: self._read.get(each.key) or each.hand_in for each in entries}
-        assignment = self.homework(homework)
-        return [
-            Received(each.source, with_numbers(self._read[each.key], assignment))
-            for each in entries
-        ]
+        return [Received(each.source, self._read[each.key]) for each in entries]
+
+
+def _as_set(entries: list[Entry]) -> AsSet:
+    """What was recorded on giving a file out beats what was found in question files later.
+
+    If another copy of the markbook gave the same file out again, its answers are corrections.
+    """
+    kept = min((each for each in entries if each.kind == "as set"), key=lambda e: bool(e.source))
+    first, corrections = AsSet.read(kept.value), []
+    for entry in entries:
+        if entry.kind == "corrected":
+            corrections.append((entry.question, entry.value))
+        elif not entry.source:
+            again = (each for each in AsSet.read(entry.value).written if each not in first.written)
+            corrections += [(each.slug, each.text) for each in again]
+    return replace(first, corrections=corrections)
 
 
 def _within_an_action(entry: Entry) -> tuple[str, ...]:

@@ -10,7 +10,8 @@ from math import floor
 from zeclib.classroom.homework.assignments import Assignment, FileAssignment
 from zeclib.classroom.homework.codes import digest
 from zeclib.classroom.homework.editions import differences
-from zeclib.classroom.marking.corrections import corrections, recover
+from zeclib.classroom.homework.hand_ins import FROM_A_FILE
+from zeclib.classroom.marking.corrections import Correction, corrections, if_recovered, recover
 from zeclib.classroom.marking.dates import day
 from zeclib.classroom.marking.decisions import made_apart
 from zeclib.classroom.marking.hand_in_order import counting, versions
@@ -125,7 +126,7 @@ class Results:
     seen: set[str]  # digests of the notes that the teacher has ticked off
     memo: MarkCache
     position: str = ""  # the markbook's, when these marks were worked out
-    corrections: dict[str, Entry] = field(default_factory=dict)  # by the note that offers each
+    corrections: dict[str, Correction] = field(default_factory=dict)  # by the note that offers each
 
     @property
     def marked(self) -> list[Row]:
@@ -242,13 +243,12 @@ def mark_homework(
     notes += [entry.source for entry in book.standing("roster", "")[-1:] if entry.source]
     notes += register.notes + scorer.notes() + made_apart(book, code)
     offers = {
-        f"{column.label} ({column.title}) is marked as it was set, but your question file now has "
-        f"{change}.": each
-        for each, change in corrections(assignment)
+        _offer(column, each): each
+        for each in corrections(assignment)
         for column in scorer.columns
-        if column.slug == each.question
+        if column.slug == each.entry.question
     }
-    notes += offers
+    notes += [*if_recovered(book, code), *offers]
     return Results(
         assignment,
         describe(assignment),
@@ -262,6 +262,14 @@ def mark_homework(
         memo,
         book.position,
         offers,
+    )
+
+
+def _offer(column: Column, correction: Correction) -> str:
+    doubt = " Its words have changed too, so it may no longer be the question that they answered."
+    return (
+        f"{column.label} ({column.title}) is marked as it was set, but your question file now has "
+        f"{correction.change}.{doubt * correction.is_reworded}"
     )
 
 
@@ -378,6 +386,8 @@ def _compare(row: Row, marked: list[Entry]) -> Iterator[Entry]:
             new[column.slug] = now
         for entry, (answer, points, out_of) in reversed(past):
             same = score.digest.startswith(answer)
+            if points == TO_MARK and score.task and score.task.edition == FROM_A_FILE:
+                continue  # the markbook with its questions had not been loaded yet
             if (same or entry.source) and [points, out_of] != now[1:]:
                 was, is_now = (
                     f"{mark}" + f" out of {most}" * (out_of != column.out_of)
@@ -399,7 +409,8 @@ _NEW_ANSWER = "The learner has changed their answer."
 def _cause(score: Score, column: Column, answer: str) -> str:
     if score.variant is None or score.task is None:
         return "Your copy of the question has changed."
-    if "answers" in differences(score.task.edition, column.edition):
+    edition = score.task.edition
+    if edition != FROM_A_FILE and "answers" in differences(edition, column.edition):
         why = "The right answer has been corrected in the question file"
     elif answer:
         why = "The answer is the same, so its verdict or its marks have been corrected"

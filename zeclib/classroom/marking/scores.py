@@ -10,10 +10,10 @@ from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple
 
-from zeclib.classroom.homework.assignments import Assignment, marked_parts
+from zeclib.classroom.homework.assignments import Assignment, FileAssignment, marked_parts
 from zeclib.classroom.homework.codes import digest
 from zeclib.classroom.homework.editions import differences, edition, same_question
-from zeclib.classroom.homework.hand_ins import Answer, Task
+from zeclib.classroom.homework.hand_ins import VERSION_NUMBER, Answer, Task
 from zeclib.classroom.homework.lesson_hand_in import GAME
 from zeclib.classroom.homework.lesson_work import LessonWork
 from zeclib.classroom.marking.intake import Received
@@ -162,7 +162,7 @@ class Scorer:
             )
             if not column.question:
                 notes.append(f"{named} {self.assignment.where_to_look}")
-            elif others:
+            elif others and not isinstance(self.assignment, FileAssignment):
                 notes.append(
                     f"{named} is not as it was in the copy of "
                     f"{counted(others, 'learner')}. Where it is still the same question, your "
@@ -181,10 +181,10 @@ class Scorer:
         if not (asked := column.question):
             return score
         try:
-            values = self._values(work, column, asked, name, task, score.notes)
+            values, figures = self._numbers(work, column, asked, name, task, score.notes)
             if values is not None:
-                numbers = (column.slug, task.figures, *sorted(values.items()))
-                variant = self._variants.setdefault(numbers, Variant(asked, values, task.figures))
+                numbers = (column.slug, figures, *sorted(values.items()))
+                variant = self._variants.setdefault(numbers, Variant(asked, values, figures))
                 texts = {step: answer.text for step, answer in sorted(task.answers.items())}
                 key = long_digest(f"{column.wording} {numbers} {texts}")
                 score.points, steps = self._memo.get(key, lambda: _marked(column, variant, texts))
@@ -193,6 +193,20 @@ class Scorer:
         except BankError as mistake:
             score.notes.append(f"{column.label} could not be marked. {mistake}")
         return score
+
+    def _numbers(
+        self, work: Work, column: Column, asked: Question, name: str, task: Task, notes: list[str]
+    ) -> tuple[Values | None, int]:
+        """The numbers to mark by, and the figures that were asked for.
+
+        For a homework that was given as a file, only the markbook has them.
+        """
+        if not (isinstance(set_as := self.assignment, FileAssignment) and set_as.as_set):
+            return self._values(work, column, asked, name, task, notes), task.figures
+        number = set_as.version(column.slug, name, len(asked.variants))
+        if task.values != (own := {VERSION_NUMBER: str(number)}):
+            notes.append(_other_numbers(column, task, own))
+        return asked.variants[number - 1], set_as.as_set.figures(column.slug)
 
     def _values(
         self, work: Work, column: Column, asked: Question, name: str, task: Task, notes: list[str]
@@ -209,10 +223,7 @@ class Scorer:
         usable = task.answers.keys() <= steps and same_question(task.edition, column.edition)
         if task.edition == column.edition or (usable and task.values == own):
             if task.values != own:
-                notes.append(
-                    f"{column.label}: the file has {shown(task.values)}, but this learner was set "
-                    f"{shown(own)}. It is marked by the numbers that were set."
-                )
+                notes.append(_other_numbers(column, task, own))
             return own
         if usable and task.values in asked.variants and self._began_as_set(work, column, task):
             return task.values
@@ -232,6 +243,13 @@ class Scorer:
             self.assignment.has_variants_of({t.slug: t.edition for t in tasks if t.slug in slugs})
             for tasks in (hand_in.tasks for _, hand_in in work)
         )
+
+
+def _other_numbers(column: Column, task: Task, own: Values) -> str:
+    return (
+        f"{column.label}: the file has {shown(task.values)}, but this learner was set "
+        f"{shown(own)}. It is marked by the numbers that were set."
+    )
 
 
 def answers_digest(work: Work, slug: str) -> str:

@@ -57,6 +57,9 @@ class Diagram(Part):
         """Markdown about any cell that is empty or cannot be read."""
         return ""
 
+    def reading(self, variant: Variant, answer: str) -> Mark:
+        return Mark("kept")  # `unfinished` has said if a cell cannot be read
+
     def drawing(self, variant: Variant, cell: Cell) -> Node:
         raise NotImplementedError
 

@@ -33,6 +33,8 @@ _NOT_EXACT = "That is rounded correctly, but give the exact value here."
 _FROM_A_ROUNDING = "That follows from your rounded answer above, but give the exact value here."
 _REPEATED = "That is an earlier answer again, so it shows no method. Type your working instead."
 _SIGN = "Getting the sign wrong", "The size is right, but not the sign."
+# An answer is read by comparing it with something. The right one would show in how it was read.
+_NOBODYS_ANSWER = sympy.Rational(918273645, 7)
 
 KnownError = tuple[sympy.Expr, str, str]  # the value that it gives, its name, and the reply
 Fits = Callable[[sympy.Expr], bool]  # whether the answer is that value, or a rounding of it
@@ -114,6 +116,11 @@ class Typed(Part):
             return ""
         precision, verdict = self.precision(variant), self.judged(variant, answer, sympy.S.One)
         return precision.request * (0 < verdict.figures < precision.needed)
+
+    def reading(self, variant: Variant, answer: str) -> Mark:
+        if (verdict := self.judged(variant, answer, _NOBODYS_ANSWER)).value is None:
+            return Mark(verdict.status, literally(verdict.reason))
+        return Mark("kept", read_as=verdict.read_as)
 
     def kept(self, given: object) -> str:
         if isinstance(given, Real) and getattr(given, "itemsize", 8) < 8 and given % 1:
