@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 import pytest
-from support.panels import act, fields, press, restart, start_again, text, type_in
+from support.panels import act, fields, notice, press, restart, start_again, text, type_in
 from support.teacher import enrol, name_class, notebook, on_disk, own_class
 
 from zeclib.classroom import Pool
@@ -118,3 +118,43 @@ def test_the_words_that_a_release_saved_go_only_when_the_teacher_says(empty_prog
     restart()
     assert (pool := Pool()).tallies == [Result(3, 10), Result(42, 110, "Z7KQ1")]
     assert len(pool.saving.others) == 1 and fields(pool)["results"].endswith("5 of 10")
+
+
+def test_the_words_outlast_a_roster_that_came_while_no_pool_was_shown():
+    own_class()
+    press(Pool(), "Pool these results", results=CHAT)
+    enrol(notebook().marker, "North", "South")
+    for _ in range(2):
+        notebook()
+        assert fields(pool := Pool())["results"] == CHAT and len(pool.tallies) == 2
+
+
+def test_the_words_follow_a_pool_into_a_class_and_through_a_new_name(empty_progress):
+    bar = notebook().bar
+    press(pool := Pool(), "Pool these results", results=CHAT)
+    press(bar, "No, only I do")
+    name_class(bar, "10B")
+    press(pool, "They belong to 10B")
+    press(bar, "Settings")
+    press(bar, "Rename it", **{"class-name": "11B"})
+    notebook()
+    press(pool := Pool(), "They belong to 11B")
+    assert fields(pool)["results"] == CHAT and not NAMES.search(on_disk(empty_progress / "choices"))
+
+
+def test_the_next_learner_has_none_of_a_lessons_pool():
+    press(pool := Pool(keep="pool-1"), "Pool these results", results=CHAT)
+    type_in(pool, results=f"{CHAT}\nEast: 1")
+    first = computer().current
+    computer().let_someone_else_work()
+    assert not NAMES.search(pool._html.encode()) and not pool.tallies
+    computer().seat(first)
+    assert fields(pool)["results"] == f"{CHAT}\nEast: 1"
+
+
+def test_a_paste_that_is_too_long_takes_no_result_away():
+    press(pool := Pool(), "Pool these results", results="3/10")
+    press(pool, "Pool these results", results="3/10\n" + "North is away\n" * 4000)
+    assert "50,000 characters at most" in notice(pool)
+    restart()
+    assert (pool := Pool()).tallies == [Result(3, 10)] and fields(pool)["results"] == "3 of 10"

@@ -21,7 +21,6 @@ from zeclib.game.dealing import new_seed, play
 from zeclib.game.replays import opening_odds
 from zeclib.keeping.runs import Keeper
 from zeclib.panels.actions import File
-from zeclib.panels.drafts import MOST_DRAFT
 from zeclib.panels.host import widget
 from zeclib.panels.panel import NOTICE
 from zeclib.panels.state import Kept
@@ -30,6 +29,7 @@ from zeclib.widgets.chance import Dealt
 
 _LEARNERS = 30
 _TEACHERS = "pool"
+_TOO_LONG = f"A pool holds {MOST_CHARACTERS:,} characters at most."
 _NOT_SAVED = (
     "Names and other words are not saved here. After a restart, only the results come back."
 )
@@ -82,7 +82,6 @@ class Pool(Dealt):
 
     def _follow_class(self, _: CurrentClass) -> None:
         self._turn_to(current_class())
-        self.changed()
 
     def _turn_to(self, now: CurrentClass) -> None:
         """Shows that class's own pool, with no notice or question left from the last."""
@@ -95,10 +94,12 @@ class Pool(Dealt):
             self._take(self._pasted)  # it may have a new roster, or a markbook to be saved with
         else:
             self.rebuild(())
+        self.changed()
 
     def resume(self) -> None:
         def wordless(text: str) -> str:
-            return without_words(self._pasted._replace(text=text), self._reading).text
+            typed = self._pasted._replace(text=text[:MOST_CHARACTERS])
+            return without_words(typed, self._reading).text
 
         self.drafts = PoolDrafts(self.key, self._words, wordless)
         super().resume()
@@ -149,7 +150,9 @@ class Pool(Dealt):
         return counted(len(self.tallies), "simulated result" if self.simulated else "result")
 
     def do_pool(self, _: str) -> None:
-        self._pool(self.fields["results"][:MOST_DRAFT])
+        if len(text := self.fields["results"]) > MOST_CHARACTERS:
+            raise Refusal(_TOO_LONG)
+        self._pool(text)
 
     def do_file(self, _: str) -> None:
         texts = [self.fields["results"].rstrip()]
@@ -161,7 +164,7 @@ class Pool(Dealt):
                 if added and added in texts[0]:
                     raise Refusal("It is in the box already.")
                 if sum(len(each) + 1 for each in (*texts, added)) > MOST_CHARACTERS:
-                    raise Refusal(f"A pool holds {MOST_CHARACTERS:,} characters at most.")
+                    raise Refusal(_TOO_LONG)
             texts.append(added)
         self._pool("\n".join(filter(None, texts)))
 

@@ -174,8 +174,9 @@ class ClassBar(Panel):
 
     def _no_class(self) -> Node:
         how = f"Load a class's file to open it. It closes after {QUIET_MINUTES} quiet minutes."
+        own = "A new one will be saved on this computer."
         return (
-            row(h.b["No class is open."], self._classes.is_shared and how),
+            row(h.b["No class is open."], how if self._classes.is_shared else own),
             row(self._name_box("Name a new class", "Open it", "create"), self._others()),
         )
 
