@@ -284,12 +284,15 @@ def test_answers_survive_a_reload_two_notebooks_and_a_new_computer(host, page):
     play_a_hand(page)
     told = page.locator(".zl-said").first.inner_text()
     expect(page.get_by_text("may not last").first).to_be_visible()
+    whose = page.locator("[data-whose]").first.get_attribute("data-whose")
 
     # Even a forced reload, which starts without the service worker that reaches the storage.
     with page.expect_navigation():
         page.context.new_cdp_session(page).send("Page.reload", {"ignoreCache": True})
     assert_answered(has_run(page), cards_in_the_pack="4*10", share_of_figures="30%")
     expect(page.locator(".zl-said").first).to_have_text(told)
+    # Text that Python never had comes back only under the same id.
+    expect(page.locator("[data-whose]").first).to_have_attribute("data-whose", whose)
     progress = downloaded(page, "Download my progress")
     assert progress["buffer"].count(b'"event": "answer"') == 4
     assert page.get_by_text("Nothing is being saved").count() == 0
