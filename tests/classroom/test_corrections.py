@@ -14,9 +14,12 @@ from support.panels import act, press, text
 from support.panels import question as asked
 from support.teacher import give, notebook, own_class, shown, type_marks
 
+from zeclib.classroom.marking.gradebook_reader import read_gradebook
+from zeclib.classroom.marking.markbook import Markbook
 from zeclib.classroom.marking.markbook_files import read_markbook
 from zeclib.classroom.marking.outputs import OUTPUTS
 from zeclib.classroom.marking.results import mark_homework
+from zeclib.classroom.marking.typed_marks import take_in
 from zeclib.cli import main
 from zeclib.questions import question
 
@@ -200,3 +203,13 @@ def test_answers_that_were_recovered_from_question_files_are_said_to_be(bank, el
     (elsewhere() / "exercises" / bank.name).write_text(SMALL.replace(*TWO), "utf-8")
     own_class()
     assert "did not have the answers as you set them" in notes(give(notebook().marker, hand_in))
+
+
+def test_a_gradebook_without_its_markbook_keeps_what_each_question_is_out_of(bank, elsewhere):
+    teacher, file = given_out()
+    type_marks(marker := give(teacher.marker, done(file)), "Learner 01", Q3="1")
+    sheet = OUTPUTS["gradebook.csv"](marker.open_class.results)
+    elsewhere()
+    take_in(book := Markbook(), read_gradebook(sheet))
+    (row,) = mark_homework(book, book.homeworks[0]).rows
+    assert (row.total, row.out_of, row.percent) == (4, 4, 100)

@@ -6,7 +6,7 @@ from html import escape
 
 import pytest
 from bs4 import BeautifulSoup
-from support.homework import BANK, edit, sweets
+from support.homework import BANK, edit, sweets, zipped
 from support.homework_file import (
     LEFT,
     RED,
@@ -546,3 +546,28 @@ def test_a_homework_that_was_given_as_a_code_reads_right_and_wrong_answers_alike
         return html(_reading(variant, "last", variant.question.part().joined([typed]), ""))
 
     assert said("1/3") == said("1/12") == said("4/5")
+
+
+def test_the_box_for_the_teachers_file_says_which_file_it_wants_and_takes_a_hand_in_too(bank):
+    file = given_out()[1]
+    act(panel := Homework(), "load_homework", files={"h.zip": zipped({"h.json": file})})
+    assert "not a homework file" in notice(panel) and "unpack it" in notice(panel)
+    act(panel := Homework(), "load_homework", files={"mine.json": done(file)})
+    assert fields(panel)[SHARE] == "3/8"
+
+
+def test_a_learner_who_changes_their_name_keeps_their_version_on_any_computer(bank, elsewhere):
+    teacher, file = given_out()
+    saved = markbook_of(teacher)
+    elsewhere()
+    n = re.search(r"One of (\d+)", text(panel := begun(file, "Lerner 01")))[1]
+    press(panel, "Hand in", **{RED: f"1/{n}"})
+    press(panel, "Change my name")
+    press(panel, "Change it", name="Learner 01")
+    (first,) = press(panel, "Hand in").values()
+    elsewhere()
+    act(panel := Homework(), "load", files={"mine.json": first})
+    (second,) = press(panel, "Hand in", **{LEFT: "8"}).values()
+    assert f"One of {n} " in text(panel)
+    elsewhere()
+    assert shown(give(with_markbook(saved).marker, second)) == {"Learner 01": [1, 1, 0]}

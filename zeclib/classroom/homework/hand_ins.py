@@ -152,6 +152,11 @@ def read_hand_in(data: bytes) -> HandIn:
     raise HomeworkError(f"It is not a hand-in. {_INSTEAD}")
 
 
+def is_hand_in(data: bytes) -> bool:
+    """Whether it was meant for one, even if it is damaged."""
+    return f'"{FORMAT}"'.encode() in data[:MOST_BYTES].replace(b"\0", b"")
+
+
 def json_in(data: bytes) -> object:
     """The first object in a file, if any. It may have been pasted with words before and after."""
     text = decode(data, HomeworkError)

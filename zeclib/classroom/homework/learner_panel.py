@@ -13,7 +13,13 @@ from zeclib.classroom.homework.begun import (
     begun_homeworks,
     blank_hand_in,
 )
-from zeclib.classroom.homework.hand_ins import Task, as_text, read_hand_in, write_hand_in
+from zeclib.classroom.homework.hand_ins import (
+    Task,
+    as_text,
+    is_hand_in,
+    read_hand_in,
+    write_hand_in,
+)
 from zeclib.classroom.homework.homework_files import (
     HomeworkFile,
     is_homework_file,
@@ -102,6 +108,15 @@ class Homework(Panel):
             if learner.folder.name == folder:
                 carry_on_as(self, learner)
                 self._sit_at(BegunHomework.open(Assignment.read(code), learner))
+
+    def do_load_homework(self, _: str) -> None:
+        for file in self.uploads:
+            if not is_homework_file(file.content) and not is_hand_in(file.content):
+                raise HomeworkError(
+                    f"{file.name} was not loaded. It is not a homework file, which has a name such "
+                    "as homework-10B-YD23.json. If your teacher sent a zip, unpack it first."
+                )
+        self.do_load("")
 
     def do_load(self, _: str) -> None:
         """Either box takes either file, since learners will not always tell them apart."""
@@ -205,7 +220,7 @@ class Homework(Panel):
                 ),
                 button("Start", "start", primary=True),
             ),
-            row(file_box("Or load your teacher's homework file", "load")),
+            row(file_box("Or load your teacher's homework file", "load_homework")),
             [NOTICE, news(self.news)],
             bool(buttons) and [h.h3["Begun on this computer"], row(buttons)],
             h.h3["Begun somewhere else?"],

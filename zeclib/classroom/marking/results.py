@@ -32,6 +32,7 @@ from zeclib.classroom.marking.scores import (
 from zeclib.classroom.marking.teachers_marks import (
     apply_decisions,
     counted_then,
+    last_worths,
     other_worths,
     worth_then,
 )
@@ -210,7 +211,7 @@ def mark_homework(
     learners = list(register.learners.values())
     slugs, notes = _questions(book, assignment)
     work = {each: _counting(each, about[each]) for each in learners}
-    scorer = Scorer(assignment, slugs, list(work.values()), memo)
+    scorer = Scorer(assignment, slugs, list(work.values()), memo, last_worths(book, code))
     has_roster, rows, news = bool(book.rosters), list[Row](), list[Entry]()
     status = MISSING if life_of(book, code).is_due else NOT_DUE
     newcomers = {register.find(each.learner) for each in book.standing(JOINED_LATER, code)}

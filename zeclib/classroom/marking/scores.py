@@ -139,9 +139,13 @@ class Scorer:
         slugs: Sequence[str],
         everyone: Sequence[Work],
         memo: MarkCache,
+        worths: Mapping[str, int],  # as last recorded, for a question that is not here
     ) -> None:
         self.assignment, self._memo = assignment, memo
-        self.columns = [_column(assignment, f"Q{n}", slug) for n, slug in enumerate(slugs, 1)]
+        self.columns = [
+            _column(assignment, f"Q{n}", slug, worths.get(slug, 1))
+            for n, slug in enumerate(slugs, 1)
+        ]
         self._variants: dict[tuple[object, ...], Variant] = {}
         # One learner's odd copy may be an edited file. The same in several is a bank that changed.
         self._editions = Counter(
@@ -323,11 +327,11 @@ def _latest(work: Work, slug: str) -> tuple[str, Task] | None:
     return name, Task(slug, last.edition, last.values, answers, min(t.figures for t in alike))
 
 
-def _column(assignment: Assignment, label: str, slug: str) -> Column:
+def _column(assignment: Assignment, label: str, slug: str, last_worth: int) -> Column:
     try:
         asked = assignment.question(slug)
     except BankError:
-        return Column(label, slug, None, 1)
+        return Column(label, slug, None, last_worth)
     return Column(label, slug, asked, assignment.out_of(asked))
 
 

@@ -28,6 +28,12 @@ def counted_then(book: Markbook, decision: Entry) -> list[str]:
     return list(found[0].value) if found else []
 
 
+def last_worths(book: Markbook, code: str) -> dict[str, int]:
+    """Returns what each question was out of when it was last marked, here or in a gradebook."""
+    marked = book.standing("marked", code)
+    return {slug: out_of for entry in marked for slug, (*_, out_of) in entry.value.items()}
+
+
 def other_worths(book: Markbook, code: str, columns: Sequence[Column]) -> dict[str, list[Entry]]:
     """Returns the automatic marks of each question that was not always out of what it is now."""
     marked = book.standing("marked", code)
