@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support.homework import BANK, edit
+from support.homework import BANK, edit, marks
 from support.homework_file import (
     RIGHT,
     done,
@@ -180,8 +180,9 @@ def test_of_two_markbooks_that_gave_the_same_file_out_the_later_has_the_answers(
     book = read_markbook(markbook_of(teacher))
     elsewhere()
     book.merge(read_markbook(first).entries)
-    (row,) = mark_homework(book, book.homeworks[0]).rows
-    assert again == file and list(map(row.mark, row.columns)) == RIGHT
+    results = mark_homework(book, book.homeworks[0])
+    assert again == file and marks(results) == {"Learner 01": RIGHT}
+    assert re.search("Two copies .* “One red” has the answer", results.to_check[0])
 
 
 def test_marks_that_were_typed_before_the_markbook_was_loaded_still_count(bank, elsewhere):

@@ -46,10 +46,20 @@ def recover(book: Markbook, assignment: FileAssignment, slugs: list[str]) -> Non
             book.add(Entry("as set", made.as_set.plain(), made.code, source="question files"))
 
 
-def if_recovered(book: Markbook, code: str) -> list[str]:
-    """Returns a note if the answers were recovered, since the file cannot vouch for those."""
+def doubts_about_answers(book: Markbook, code: str) -> list[str]:
+    """Returns a note if they were recovered, or recorded in two ways. No file vouches for them."""
     kept = book.standing("as set", code)
-    return [_RECOVERED] * (bool(kept) and all(entry.source for entry in kept))
+    if not (given := [entry.value for entry in kept if not entry.source]):
+        return [_RECOVERED] * bool(kept)
+    first, *others = map(AsSet.read, given)
+    return [
+        f"Two copies of the markbook gave this file out. In the later one, which counts unless you "
+        f"have corrected it since, “{each.title}” has {change}. To mark by this computer's "
+        "question file, give the homework out again."
+        for other in others
+        for each in other.asked.values()
+        if (change := first.change_in(each))
+    ]
 
 
 def corrections(assignment: Assignment) -> list[Correction]:

@@ -1,7 +1,7 @@
 """Work one homework's marks out from the markbook, with all that the teacher should know."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
@@ -9,9 +9,13 @@ from math import floor
 
 from zeclib.classroom.homework.assignments import Assignment, FileAssignment
 from zeclib.classroom.homework.codes import digest
-from zeclib.classroom.homework.editions import differences
-from zeclib.classroom.homework.hand_ins import FROM_A_FILE
-from zeclib.classroom.marking.corrections import Correction, corrections, if_recovered, recover
+from zeclib.classroom.marking.changed_marks import compare_with_earlier
+from zeclib.classroom.marking.corrections import (
+    Correction,
+    corrections,
+    doubts_about_answers,
+    recover,
+)
 from zeclib.classroom.marking.dates import day
 from zeclib.classroom.marking.decisions import made_apart
 from zeclib.classroom.marking.hand_in_order import counting, versions
@@ -223,7 +227,7 @@ def mark_homework(
             marked = [entry for entry in about[learner] if entry.kind == "marked"]
             if learner.work:
                 _score(row, work[learner], scorer, has_roster)
-                news += _compare(row, marked)
+                news += compare_with_earlier(row, marked)
             elif marked:
                 _recall(row, marked)
             apply_decisions(row, about[learner], partial(counted_then, book), worth)
@@ -249,7 +253,7 @@ def mark_homework(
         for column in scorer.columns
         if column.slug == each.entry.question
     }
-    notes += [*if_recovered(book, code), *offers]
+    notes += [*doubts_about_answers(book, code), *offers]
     return Results(
         assignment,
         describe(assignment),
@@ -374,47 +378,3 @@ def _recall(row: Row, marked: list[Entry]) -> None:
         for slug, (answer, mark, _) in entry.value.items():
             row.answers[slug], row.automatic[slug] = answer, mark
     row.learner.notes.append("There is no file here, so the marks are those of your gradebook.")
-
-
-def _compare(row: Row, marked: list[Entry]) -> Iterator[Entry]:
-    """Note each automatic mark that is not what it was, and give an entry for all that are new."""
-    new = {}
-    for column in row.columns:
-        score = row.scores[column.slug]
-        now = [score.digest, score.points, column.out_of]
-        past = [(e, e.value[column.slug]) for e in marked if column.slug in e.value]
-        if now not in [held for _, held in past if held[0] == score.digest][-1:]:
-            new[column.slug] = now
-        for entry, (answer, points, out_of) in reversed(past):
-            same = score.digest.startswith(answer)
-            if points == TO_MARK and score.task and score.task.edition == FROM_A_FILE:
-                continue  # the markbook with its questions had not been loaded yet
-            if (same or entry.source) and [points, out_of] != now[1:]:
-                was, is_now = (
-                    f"{mark}" + f" out of {most}" * (out_of != column.out_of)
-                    for mark, most in ((points, out_of), now[1:])
-                )
-                when = "in the earlier gradebook" if entry.source else f"on {day(entry.time)}"
-                why = _cause(score, column, answer) if same else _NEW_ANSWER
-                row.learner.notes.append(
-                    f"{column.label} was {was} {when}, and is now {is_now}. {why}"
-                )
-                break
-    if new:
-        yield Entry("marked", new, row.homework, row.learner.name, " ".join(row.tags))
-
-
-_NEW_ANSWER = "The learner has changed their answer."
-
-
-def _cause(score: Score, column: Column, answer: str) -> str:
-    if score.variant is None or score.task is None:
-        return "Your copy of the question has changed."
-    edition = score.task.edition
-    if edition != FROM_A_FILE and "answers" in differences(edition, column.edition):
-        why = "The right answer has been corrected in the question file"
-    elif answer:
-        why = "The answer is the same, so its verdict or its marks have been corrected"
-    else:  # the gradebook did not say which answer it was
-        why = "Unless the learner has changed their answer, its verdict has been corrected"
-    return f"{why}: {score.verdicts}."
