@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support.homework import BANK, edit
+from support.homework import BANK, edit, marks
 from support.homework_file import (
     RIGHT,
     done,
@@ -14,9 +14,12 @@ from support.panels import act, press, text
 from support.panels import question as asked
 from support.teacher import give, notebook, own_class, shown, type_marks
 
+from zeclib.classroom.marking.gradebook_reader import read_gradebook
+from zeclib.classroom.marking.markbook import Markbook
 from zeclib.classroom.marking.markbook_files import read_markbook
 from zeclib.classroom.marking.outputs import OUTPUTS
 from zeclib.classroom.marking.results import mark_homework
+from zeclib.classroom.marking.typed_marks import take_in
 from zeclib.cli import main
 from zeclib.questions import question
 
@@ -177,8 +180,9 @@ def test_of_two_markbooks_that_gave_the_same_file_out_the_later_has_the_answers(
     book = read_markbook(markbook_of(teacher))
     elsewhere()
     book.merge(read_markbook(first).entries)
-    (row,) = mark_homework(book, book.homeworks[0]).rows
-    assert again == file and list(map(row.mark, row.columns)) == RIGHT
+    results = mark_homework(book, book.homeworks[0])
+    assert again == file and marks(results) == {"Learner 01": RIGHT}
+    assert re.search("Two copies .* “One red” has the answer", results.to_check[0])
 
 
 def test_marks_that_were_typed_before_the_markbook_was_loaded_still_count(bank, elsewhere):
@@ -200,3 +204,13 @@ def test_answers_that_were_recovered_from_question_files_are_said_to_be(bank, el
     (elsewhere() / "exercises" / bank.name).write_text(SMALL.replace(*TWO), "utf-8")
     own_class()
     assert "did not have the answers as you set them" in notes(give(notebook().marker, hand_in))
+
+
+def test_a_gradebook_without_its_markbook_keeps_what_each_question_is_out_of(bank, elsewhere):
+    teacher, file = given_out()
+    type_marks(marker := give(teacher.marker, done(file)), "Learner 01", Q3="1")
+    sheet = OUTPUTS["gradebook.csv"](marker.open_class.results)
+    elsewhere()
+    take_in(book := Markbook(), read_gradebook(sheet))
+    (row,) = mark_homework(book, book.homeworks[0]).rows
+    assert (row.total, row.out_of, row.percent) == (4, 4, 100)
