@@ -44,13 +44,15 @@ def test_later_edits_change_no_mark_until_the_teacher_says_so(bank):
     marker.read_bank()
     (note,) = marker.open_class.results.to_check
     assert shown(marker) == before and re.search(r"now has the answer \S+ in place of 1/", note)
-    press(marker, "Mark by my file")
+    press(marker, "Use my corrected answer")
     assert shown(marker) == {"Learner 01": [0, 2, "to mark"], "Other Name": RIGHT}
-    assert "Learner 01: Q1 was 1 on" in text(marker) and "Mark by my file" not in text(marker)
+    assert "Learner 01: Q1 was 1 on" in text(marker) and "Use my corrected answer" not in text(
+        marker
+    )
     assert b"toffees" not in OUTPUTS["slips.html"](marker.open_class.results)
     bank.write_text(BANK, "utf-8")  # as on a computer that has the older file
     marker.read_bank()
-    assert shown(marker)["Other Name"] == RIGHT and "Mark by my file" not in text(marker)
+    assert shown(marker)["Other Name"] == RIGHT and "Use my corrected answer" not in text(marker)
     press(marker, "Undo and erase")
     press(marker, "Undo: Mark One red by its corrected answer")
     bank.unlink()
@@ -112,9 +114,9 @@ def test_a_correction_may_be_to_a_number_that_is_listed_and_never_shown(bank):
     assert shown(marker) == {"Learner 01": [0, 2, 1], "Other Name": RIGHT}
     edit(bank, '"1/8"', '"1/7"')
     assert "the answer 1/7 in place of 1/8" in notes(marker)
-    press(marker, "Mark by my file")
+    press(marker, "Use my corrected answer")
     assert shown(marker) == {"Learner 01": [1, 2, 1], "Other Name": [0, 2, "to mark"]}
-    assert "copy of" not in notes(marker) and "Mark by my file" not in text(marker)
+    assert "copy of" not in notes(marker) and "Use my corrected answer" not in text(marker)
 
 
 @pytest.mark.parametrize("total", ["n + 1", "n + 100"])
@@ -162,7 +164,7 @@ def test_giving_it_out_again_from_an_older_question_file_undoes_no_correction_un
     marker = give(teacher.marker, done(file, red="2/{n}"))
     edit(bank, *TWO)
     marker.read_bank()
-    press(marker, "Mark by my file")
+    press(marker, "Use my corrected answer")
     bank.write_text(BANK, "utf-8")
     press((teacher := notebook()).setting, "Give it out")
     press(teacher.setting, "The markbook")

@@ -18,7 +18,7 @@ from support.homework_file import (
     markbook_of,
     with_markbook,
 )
-from support.panels import act, fields, notice, press, restart, text
+from support.panels import act, buttons, fields, notice, press, restart, text
 from support.panels import question as asked
 from support.samples import STORED
 from support.teacher import code_on_show, give, name_class, notebook, own_class, shown
@@ -571,3 +571,38 @@ def test_a_learner_who_changes_their_name_keeps_their_version_on_any_computer(ba
     assert f"One of {n} " in text(panel)
     elsewhere()
     assert shown(give(with_markbook(saved).marker, second)) == {"Learner 01": [1, 1, 0]}
+
+
+def test_an_answer_is_corrected_with_only_the_markbook(bank, elsewhere):
+    teacher, file = given_out()
+    saved, files = markbook_of(teacher), [done(file), done(file, "Other Name", "2/{n}")]
+    folder = elsewhere()
+    press(marker := give(with_markbook(saved).marker, *files), "Correct an answer")
+    for typed, cause in (
+        ("1/n", "in its box first"),
+        ("1/m", "uses m"),
+        ("n", "not a probability"),
+    ):
+        press(marker, "Correct it", **{RED: typed})
+        assert cause in notice(marker)
+    press(marker, "Correct it", **{RED: "2/n"})
+    assert re.search(r"the answer \S+ in place of 1/(\d+) when n = \1\.", asked(marker))
+    press(marker, "Yes, mark again")
+    assert shown(marker) == {"Learner 01": [0, 2, "to mark"], "Other Name": RIGHT}
+    assert b"A secret solution" not in OUTPUTS["reteach.html"](marker.open_class.results)
+    assert not list((folder / "exercises").iterdir())
+    (folder / "exercises" / bank.name).write_text(BANK, "utf-8")  # as it still is at school
+    marker.read_bank()
+    assert shown(marker)["Other Name"] == RIGHT and not marker.open_class.results.corrections
+
+
+def test_another_option_is_made_the_right_one(bank):
+    every_kind(bank, 0)
+    teacher, file = given_out()
+    (hand_in,) = press(begun(file), "Hand in", **{"t-choice.answer": "B"}).values()
+    press(marker := give(teacher.marker, hand_in), "Correct an answer")
+    assert shown(marker)["Learner 01"][2] == 0
+    (button,) = (each for each in buttons(marker) if each.get("data-value") == "t-choice")
+    press(marker, button, **{"t-choice.answer": "B"})
+    press(marker, "Yes, mark again")
+    assert shown(marker)["Learner 01"][2] == 1 and fields(marker)["t-choice.answer"] == "B"

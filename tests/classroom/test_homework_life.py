@@ -285,3 +285,28 @@ def test_work_that_nobody_was_asked_for_can_be_left_out_of_the_term(page):
     press(marker, "This homework")
     press(marker, "Count it in the term")
     assert term(marker)["North"] == ["100", "missing"]
+
+
+def test_a_homework_has_the_name_that_its_teacher_gives_it(page):
+    press(page.setting, "Give it out", name="  =Week   1 ", due="2026-03-09")
+    marker = give(notebook().marker, hand_in("North"))
+    assert f"=Week 1, class 10B ({CODE})" in text(marker) and "Not in yet South, West" in text(
+        marker
+    )
+    assert b"South" in press(marker, "Who is missing").popitem()[1]
+    _, setting, marker = notebook()
+    press(setting, "=Week 1")
+    press(setting, "Change the name", name="Test")
+    press(marker, "The term")
+    assert "Name Test TWE8" in text(marker) and "Homework: Test (3 questions" in text(setting)
+    press(marker, "Undo and erase")
+    press(marker, "Undo: Call it “Test”")
+    assert marker.open_class.results.title.startswith("=Week 1,")
+
+
+def test_the_questions_can_be_read_before_they_are_set(page):
+    assert "How many are left?" not in text(page.setting)
+    act(page.setting, "words", words="on")
+    assert "One of 11 sweets is red" in text(page.setting) and "How many are left?" in text(
+        page.setting
+    )

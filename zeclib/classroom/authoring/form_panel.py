@@ -23,6 +23,10 @@ from zeclib.text.typeset import markdown
 from zeclib.text.wording import counted
 
 _ANSWERS_SHOWN = 5
+_CHANGED = (
+    "A homework file that is already given out keeps its words. If you corrected the answer, Mark "
+    "offers to use that, under To check."
+)
 
 
 class QuestionForm(Panel):
@@ -96,7 +100,8 @@ class QuestionForm(Panel):
         if slug and file != was_in:
             own_files.remove(was_in, slug)
         self.held = {}
-        self._saved(f"Saved “{table['title']}”. You can set it now, under Set homework.")
+        then = _CHANGED if slug else "You can set it now, under Set homework."
+        self._saved(f"Saved “{table['title']}”. {then}")
 
     def _change(self, change: Callable[[Form], None]) -> None:
         if self.held:

@@ -47,6 +47,7 @@ class Assignment:
     class_code: str
     chosen: str  # the sum of the slugs
     seal: str  # of their variants, as they were when it was set
+    name: str = field(default="", compare=False, repr=False)  # if the teacher has given it one
 
     @staticmethod
     def of(
@@ -104,7 +105,9 @@ class Assignment:
 
     @property
     def title(self) -> str:
-        """The titles of its lessons."""
+        """Its name, or else the titles of its lessons."""
+        if self.name:
+            return self.name
         titles: dict[str, str] = {}
         for lesson in self.lessons():
             titles.setdefault(_number(lesson.name), lesson.title)
@@ -189,7 +192,7 @@ class FileAssignment(Assignment):
 
     @property
     def title(self) -> str:
-        return self.as_set.title if self.as_set else super().title
+        return self.as_set.title if self.as_set and not self.name else super().title
 
     def slugs(self) -> list[str]:
         return [each.slug for each in self.as_set.written] if self.as_set else []

@@ -13,7 +13,15 @@ from zeclib.classroom.homework.assignments import Assignment, FileAssignment, Ho
 from zeclib.classroom.homework.homework_files import file_name
 from zeclib.classroom.homework.lesson_work import work_named
 from zeclib.classroom.marking.dates import in_full, today
-from zeclib.classroom.marking.homework_life import GIVEN, WITHDRAWN, Life, giving_out, life_of
+from zeclib.classroom.marking.homework_life import (
+    GIVEN,
+    MOST_NAME,
+    WITHDRAWN,
+    Life,
+    giving_out,
+    life_of,
+    naming,
+)
 from zeclib.classroom.marking.markbook import Entry, Markbook
 from zeclib.classroom.marking.teachers_classes import TeachersClasses
 from zeclib.controls import advice, button, drafted, news, refusals, row, text_box
@@ -85,6 +93,10 @@ class GivenPanel(Panel):
         self.give(self._classes.book.homework(code), due := read_due(self.fields.get("due", "")))
         self.news = f"It is due on {in_full(due)}." if due else "It has no due date."
 
+    def do_name(self, code: str) -> None:
+        self._classes.add(*naming(self._classes.book, code, self.fields.get("name", "")))
+        self.drafts.clear()
+
     def do_download(self, code: str) -> None:
         assignment = self._classes.book.homework(code)
         if isinstance(assignment, FileAssignment) and assignment.as_set:
@@ -142,7 +154,7 @@ class GivenPanel(Panel):
 
     def _title(self, assignment: Assignment) -> str:
         """The question files are read for it only once."""
-        if isinstance(assignment, FileAssignment):
+        if assignment.name or isinstance(assignment, FileAssignment):
             return assignment.title
         if assignment not in self._titles:
             self._titles[assignment] = assignment.title
@@ -170,7 +182,7 @@ class GivenPanel(Panel):
             ]
         start = f"Homework: {about}" + (f", due on {in_full(life.due)}" if life.due else "")
         can_be_file = type(assignment) is Assignment
-        return h.div(".zl-given-card")[
+        return h.div(".zl-given-card", data_top=True, data_key=code)[
             _the_file(assignment, start)
             if isinstance(assignment, FileAssignment)
             else _the_code(assignment, start, questions),
@@ -180,6 +192,7 @@ class GivenPanel(Panel):
                 button("Withdraw it", "withdraw", code),
                 can_be_file and button("Give it as a file", "as_file", code),
             ),
+            row(name_box("Called", assignment.name), button("Change the name", "name", code)),
         ]
 
 
@@ -213,6 +226,11 @@ def _message(start: str, how: str) -> Node:
         f"{start}. Open the course, and choose Homework. {how} When you have finished, press "
         "Hand in, and send me the file that it downloads."
     ]
+
+
+def name_box(label: str, name: str) -> h.Element:
+    """Returns a box for a homework's name, in the field "name"."""
+    return text_box(label, "name", name, size=24, maxlength=MOST_NAME)
 
 
 def due_box(label: str, due: str) -> h.Element:

@@ -47,6 +47,8 @@ def change_between(old: Question, new: Question) -> str:
         for was, now in zip(old.parts, new.parts, strict=True):
             if (key := now.typed_key(after)) != (old_key := was.typed_key(before)):
                 answer = f"the answer {key:.60} in place of {old_key:.60}"
+                numbers = ", ".join(f"{name} = {value}" for name, value in before.values.items())
+                answer += f" when {numbers:.120}" * bool(numbers)
                 said.append("other values in its diagram" if now.cells else answer)
             elif now.marks != was.marks:
                 said.append(f"{counted(now.marks, 'mark')} in place of {was.marks}")

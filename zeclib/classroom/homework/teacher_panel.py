@@ -9,11 +9,11 @@ from htpy import Node
 from zeclib.classroom import mixing
 from zeclib.classroom.authoring import own_files
 from zeclib.classroom.homework.assignments import Assignment, fit_for_homework, worth
-from zeclib.classroom.homework.given_panel import GivenPanel, due_box, read_due
+from zeclib.classroom.homework.given_panel import GivenPanel, due_box, name_box, read_due
 from zeclib.classroom.homework.homework_files import variants_for_file
 from zeclib.classroom.marking.class_bar import ClassBar
 from zeclib.classroom.marking.corrections import corrections_in
-from zeclib.classroom.marking.homework_life import WITHDRAWN, life_of
+from zeclib.classroom.marking.homework_life import WITHDRAWN, life_of, naming
 from zeclib.classroom.marking.markbook import Entry
 from zeclib.classroom.marking.teachers_classes import teachers_classes
 from zeclib.classroom.printouts import zipped
@@ -22,7 +22,7 @@ from zeclib.panels.actions import File
 from zeclib.panels.host import widget
 from zeclib.panels.panel import NOTICE, Panel
 from zeclib.panels.state import Setting
-from zeclib.questions import Question, bank, lessons
+from zeclib.questions import BankError, Question, Variant, bank, lessons
 from zeclib.questions.answers_shown import shows_an_answer
 from zeclib.text.wording import counted, listed
 
@@ -38,11 +38,12 @@ class SetHomework(Panel):
     """
 
     static = "**Set homework.** Choose a lesson and its questions, and get the code to give out."
-    styles = ("exercises.css", "marking.css", "setting.css")
+    styles = ("exercises.css", "diagrams.css", "marking.css", "setting.css")
     offers_restart, is_teachers = False, True
     source = Setting("")  # a lesson's name
     skills = Setting[list[str]]([])
     ticked = Setting[list[str]]([])
+    shows_words = Setting(False)
 
     def __init__(self) -> None:
         self._lessons = {each.name: each for each in lessons() if fit_for_homework(each)}
@@ -86,6 +87,9 @@ class SetHomework(Panel):
     def do_change(self, _: str) -> None:
         self._tick(each for each in self._offered if self.fields.get(f"ask-{each.slug}"))
 
+    def do_words(self, _: str) -> None:
+        self.shows_words = bool(self.fields.get("words"))
+
     def do_all(self, _: str) -> None:
         self._tick([] if self._chosen else (it for it in self._from_source if not it.for_tests))
 
@@ -118,6 +122,8 @@ class SetHomework(Panel):
             question = f"Is this in place of {last.code}, for which no work has come in?"
             if self.ask(question, "Yes, withdraw that one", "No, give out both") == 0:
                 also.append(Entry(WITHDRAWN, "", last.code))
+        if name := self.fields.get("name", "").strip():
+            also += naming(book, assignment.code, name)
         self._given.give(assignment, due or life.due, *also)
         self.drafts.clear()  # or next week's would have this date
 
@@ -174,6 +180,7 @@ class SetHomework(Panel):
             row(
                 menu("Lesson", "lesson", titles, self.source, "lesson"),
                 bool(lesson) and button("Untick all" if self._chosen else "Tick all", "all"),
+                tick_box("Show each question", "words", self.shows_words, "words"),
             ),
             h.div(data_key="choices")[
                 [h.p["Untick any question that you do not want."], self._ticks(self._from_source)]
@@ -182,8 +189,8 @@ class SetHomework(Panel):
             ],
             bool(own := self._own)
             and h.div(data_key="own")[h.p["Add any of your own questions."], self._ticks(own)],
+            row(name_box("Call it (optional)", ""), due_box("Due on (optional)", "")),
             row(
-                due_box("Due on (optional)", ""),
                 button("Give it out", "give", primary=True),
                 button("Print it as a quiz", "quiz"),
                 note[
@@ -224,10 +231,19 @@ class SetHomework(Panel):
                     tick_box(each.title, f"ask-{each.slug}", each.slug in self.ticked, "change"),
                     " ",
                     note[_about(each)],
+                    self.shows_words and h.div(".zl-words")[_words(each)],
                 ]
                 for each in questions
             ]
         ]
+
+
+def _words(question: Question) -> Node:
+    try:
+        variant = Variant(question)
+        return variant.asked, [variant.html(part.ask) for part in question.parts]
+    except BankError as mistake:
+        return refusals(str(mistake))
 
 
 def _about(question: Question) -> str:

@@ -38,6 +38,8 @@ def in_words(entry: Entry, book: Markbook) -> str:
             return f"{entry.learner}: {mark} for {what}"
         case "corrected":
             return f"Mark {title_of(book, entry.homework, entry.question)} by its corrected answer"
+        case "name":
+            return f"Call it “{entry.value}”" if entry.value else "Take its name away"
         case "given":
             return "Given out" + f", due on {entry.value}" * bool(entry.value)
         case "withdrawn":

@@ -12,6 +12,7 @@ from zeclib.classroom.marking.register import Register, is_known_by
 from zeclib.classroom.marking.roster import Roster
 
 DRAFT, GIVEN, WITHDRAWN = "draft", "given", "withdrawn"
+MOST_NAME = 60  # characters
 
 
 class Life(NamedTuple):
@@ -48,6 +49,12 @@ def giving_out(book: Markbook, assignment: Assignment, due: date | None) -> list
     if life_of(book, code)[:2] != (GIVEN, due) or not book.standing(GIVEN, code):
         entries.append(Entry(GIVEN, due.isoformat() if due else "", code))
     return entries
+
+
+def naming(book: Markbook, code: str, name: str) -> list[Entry]:
+    """Returns the entry that gives a homework that name, unless it has it already."""
+    name = " ".join(name.split())[:MOST_NAME]
+    return [Entry("name", name, code)] * (name != book.homework(code).name)
 
 
 def given_so_far(book: Markbook) -> list[str]:

@@ -260,13 +260,14 @@ def _loose_ends(results: Results) -> Node:
             text,
             name and [" ", button("Open", "learner", name, aria_label=f"Open {name}")],
             text in results.corrections
-            and [" ", button("Mark by my file", "correct", digest(text))],
+            and [" ", button("Use my corrected answer", "correct", digest(text))],
             seen(text, text),
         ]
         for name, text in results.doubts
     ]
     return h.div(".zl-loose-ends")[
         bool(results.missing) and [h.h3["Missing"], h.p[", ".join(results.missing)]],
+        bool(results.awaited) and [h.h3["Not in yet"], h.p[", ".join(results.awaited)]],
         bool(unused) and [h.h3["Files that could not be used"], h.ul[unused]],
         bool(doubts) and [h.h3["To check"], h.ul[doubts]],
     ]

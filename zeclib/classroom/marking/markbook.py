@@ -27,7 +27,7 @@ from zeclib.keeping.order import History, Stamp, Writer, includes
 NO_FILE = "-"  # in place of an answer's digest
 TOTAL = "(total)"  # in place of a question's slug
 DECISIONS: tuple[str, ...] = ("roster", "questions", "owner", "until", "mark", "comment", "seen")
-DECISIONS += ("platform", "given", "withdrawn", "spelling", "joined later", "corrected")
+DECISIONS += ("platform", "given", "withdrawn", "spelling", "joined later", "corrected", "name")
 _TRACES = ("class", "roster", "hand-in", "set")  # no two classes have one such entry
 
 
@@ -230,8 +230,10 @@ class Markbook:
         return [self.homework(code) for code in found if code]
 
     def homework(self, code: str) -> Assignment:
-        """Returns the homework with that code. One that was given as a file has its questions."""
+        """Returns the homework with that code, with any name and questions that are kept for it."""
         assignment = work_named(code)
+        for entry in self.standing("name", code)[-1:]:
+            assignment = replace(assignment, name=entry.value)
         if not isinstance(assignment, FileAssignment):
             return assignment
         entries = self.standing(("as set", "corrected"), code)

@@ -112,7 +112,7 @@ def _fits(entry: Entry, check_hand_in: bool) -> bool:
             return version == "" or (_is_text(version) and _is_time(version.partition(" ")[0]))
         case "undo", action:
             return action == "" or is_id(action)
-        case "owner" | "comment" | "seen" | "unused" | "withdrawn" | "joined later", text:
+        case "owner" | "comment" | "seen" | "unused" | "withdrawn" | "joined later" | "name", text:
             return _is_text(text)
     return False
 

@@ -89,7 +89,7 @@ class OpenClass:
 
     def describe(self, assignment: Assignment) -> str:
         """Returns a homework's title. The question files are read for it only once."""
-        if isinstance(assignment, FileAssignment):  # its title may come with a markbook
+        if assignment.name or isinstance(assignment, FileAssignment):  # the markbook has it
             return describe(assignment)
         if assignment.code not in self._described:
             self._described[assignment.code] = describe(assignment)

@@ -20,7 +20,9 @@ def _loose_ends(results: Results) -> Node:
     nobody = "Nobody." if results.has_roster else "Give a roster to see who is missing."
     unused = [(h.b[file], f": {reason}") for file, reason in results.unused]
     return (
-        listed("Missing", results.missing, nobody, "columns: 12em"),
+        listed("Not in yet, and not due", results.awaited, "", "columns: 12em")
+        if results.awaited
+        else listed("Missing", results.missing, nobody, "columns: 12em"),
         listed("Files that could not be used", unused, "None."),
         listed("To check", results.to_check, "Nothing."),
     )

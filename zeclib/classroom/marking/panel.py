@@ -9,9 +9,10 @@ import htpy as h
 from htpy import Node
 
 from zeclib.classroom.authoring import own_files
-from zeclib.classroom.homework.assignments import Assignment, HomeworkError
+from zeclib.classroom.homework.assignments import Assignment, FileAssignment, HomeworkError
 from zeclib.classroom.marking.class_bar import ClassBar
 from zeclib.classroom.marking.class_panel import ClassPanel
+from zeclib.classroom.marking.correction_panel import CorrectionPanel
 from zeclib.classroom.marking.gradebook_reader import read_gradebook
 from zeclib.classroom.marking.homework_life import (
     WITHDRAWN,
@@ -48,7 +49,7 @@ class Marker(Panel):
     """Marks the open class: hand-ins and a roster go in, and marks and slips come out."""
 
     static = "**Mark.** Upload the hand-ins and your roster, or try a simulated class of 30."
-    styles = ("marking.css", "diagrams.css")
+    styles = ("exercises.css", "marking.css", "diagrams.css")
     too_big = (
         "That is over {megabytes} MB, the most that one upload can carry. Hand-ins are tiny, so it "
         "must hold pictures or documents too. Unzip it, and choose just the .json files. You can "
@@ -75,6 +76,7 @@ class Marker(Panel):
         self._views: dict[str, Panel] = {
             "homework": HomeworkPanel(open_class),
             "answers": PilePanel(open_class),
+            "correct": CorrectionPanel(open_class),
             "term": TermPanel(open_class),
             "class": ClassPanel(open_class),
         }
@@ -251,10 +253,13 @@ class Marker(Panel):
         views = {
             "homework": "This homework",
             "answers": f"Answers to mark ({waiting})",
+            "correct": "Correct an answer",
             "term": "The term",
             "class": "Undo and erase",
         }
-        chooses = len(open_class.titles) > 1 and self._view in ("homework", "answers")
+        if not open_class.results or not isinstance(open_class.results.assignment, FileAssignment):
+            del views["correct"]
+        chooses = len(open_class.titles) > 1 and self._view in ("homework", "answers", "correct")
         label = h.p(".zl-simulated")["This class is simulated. No real learner is in it."]
         return h.div(".zl-results", data_key="results")[
             bool(open_class.sample) and label,

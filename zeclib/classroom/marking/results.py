@@ -142,6 +142,11 @@ class Results:
         return [row.learner.name for row in self.rows if row.status == MISSING]
 
     @property
+    def awaited(self) -> list[str]:
+        """Those who have given nothing yet, while it is not due."""
+        return [row.learner.name for row in self.rows if row.status == NOT_DUE]
+
+    @property
     def out_of(self) -> int:
         return sum(column.out_of for column in self.columns)
 
@@ -164,7 +169,7 @@ class Results:
     def summary(self) -> str:
         unused = f"{counted(len(self.unused), 'file')} not used"
         missing = f"{len(self.missing)} missing" if self.has_roster else "no roster"
-        if early := sum(row.status == NOT_DUE for row in self.rows):
+        if early := len(self.awaited):
             missing = f"{early} not due"
         return f"{len(self.marked)} marked, {missing}, {unused}"
 

@@ -5,7 +5,7 @@ from htpy import Node
 
 from zeclib.classroom import mixing
 from zeclib.classroom.homework.assignments import HomeworkError
-from zeclib.classroom.homework.lesson_work import work_named
+from zeclib.classroom.marking.markbook import Markbook
 from zeclib.classroom.marking.open_class import OpenClass
 from zeclib.classroom.marking.scores import CellValue
 from zeclib.classroom.marking.summaries import Summary
@@ -66,7 +66,7 @@ class TermPanel(Panel):
             for each in term.persisting()[:MOST_MISCONCEPTIONS]
         ]
         by_homework = grid(
-            ("Name", *map(_heading, term.homeworks)),
+            ("Name", *(_heading(each, self._open_class.book) for each in term.homeworks)),
             ([name, *map(_shown, term.cells(name))] for name in term.rows),
         )
         return [
@@ -101,10 +101,12 @@ def _by_skill(term: Term) -> Node:
     ]
 
 
-def _heading(homework: Summary) -> Node:
-    assignment = work_named(homework.code)
+def _heading(homework: Summary, book: Markbook) -> Node:
+    assignment = book.homework(homework.code)
+    numbers = "+".join(filter(str.isdecimal, assignment.lesson.split("+")))
+    name = assignment.name or (f"Lesson {numbers}" if numbers else assignment.title)
     ending = assignment.code[-4:] if assignment.class_code else "own work"
-    return h.span(title=homework.title)[f"Lesson {assignment.lesson}", h.br, note[ending]]
+    return h.span(title=homework.title)[name, h.br, note[ending]]
 
 
 def _shown(held: CellValue) -> Node:
