@@ -585,6 +585,9 @@ def test_an_answer_is_corrected_with_only_the_markbook(bank, elsewhere):
     ):
         press(marker, "Correct it", **{RED: typed})
         assert cause in notice(marker)
+    press(marker, "Correct it", **{RED: "2/27"})
+    assert "whatever their numbers" in asked(marker)
+    press(marker, "Cancel")
     press(marker, "Correct it", **{RED: "2/n"})
     assert re.search(r"the answer \S+ in place of 1/(\d+) when n = \1\.", asked(marker))
     press(marker, "Yes, mark again")

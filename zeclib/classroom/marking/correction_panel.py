@@ -50,7 +50,10 @@ class CorrectionPanel(Panel):
                         raise variant.mistake(mistake)
         if not (found := corrections_in([new], assignment)):
             raise HomeworkError("Nothing was changed, as learners would have seen other words.")
-        self.ask(f"It would then have {found[0].change}. Mark everyone by that?", "Yes, mark again")
+        said = f"It would then have {found[0].change}."
+        if any(_varies(old, name, old) and not _varies(new, name, old) for name in typed):
+            said += " Every learner would have that answer, whatever their numbers."
+        self.ask(f"{said} Mark everyone by that?", "Yes, mark again")
         self._open_class.decide(found[0].entry)
         self.news = (
             "Everyone is marked again, and To check lists each mark that changed. Your question "
@@ -62,7 +65,8 @@ class CorrectionPanel(Panel):
         if not results or not isinstance(results.assignment, FileAssignment):
             return h.p["This homework was given as a code, so it is marked by the question files."]
         self.drafts.scope = results.assignment.code
-        return [self._question(each, each.question) for each in results.columns if each.question]
+        questions = [self._question(it, it.question) for it in results.columns if it.question]
+        return h.div(".zl-homework")[questions]
 
     def _question(self, column: Column, question: Question) -> Node:
         variant, is_last = Variant(question), question.slug == self._slug
@@ -95,6 +99,12 @@ def _box_name(question: Question, part: Part) -> str:
 
 def _right_answer(question: Question, part: Part) -> str:
     return part.typed_key(Variant(question)) if isinstance(part, Choice) else part.answer
+
+
+def _varies(question: Question, step: str, asked: Question) -> bool:
+    """Whether that step's answer differs between the versions that were asked."""
+    variants = (Variant(question, values) for values in asked.variants)
+    return len(set(map(question.part(step).typed_key, variants))) > 1
 
 
 def _with_answers(question: Question, answers: Mapping[str, str]) -> Table:
