@@ -14,7 +14,7 @@ from zeclib.classroom.printouts import printouts
 from zeclib.cli import main
 from zeclib.course.copying import copy_course
 from zeclib.course.notebooks import cells, lesson_names
-from zeclib.lessons import progress_report
+from zeclib.lessons import other_questions, progress_report
 from zeclib.practice.choosing import testable as in_self_tests
 from zeclib.practice.curriculum import Curriculum
 from zeclib.questions import Variant, lesson, lessons
@@ -44,7 +44,7 @@ def test_its_notebook_runs_and_is_tagged_as_ours_are(folder):  # noqa: F811
     path = folder / "notebooks" / "13-two-dice.ipynb"
     nbformat.validate(nbformat.read(path, as_version=4))
     assert {tag for cell in cells(path) for tag in cell.tags} == {
-        *("how-to-run", "step", "teaches", "further")
+        *("how-to-run", "step", "plumbing", "further")
     }
     names, shown = {}, []
     for cell in (cell for cell in cells(path) if cell.kind == "code"):
@@ -53,7 +53,30 @@ def test_its_notebook_runs_and_is_tagged_as_ours_are(folder):  # noqa: F811
         shown.append(eval(last, names))
     shown[2].check("1/36")
     assert "20,000" in text(shown[3])
-    assert "0 of 3 done" in text(shown[5])
+    assert shown[4] is None
+    assert "0 of 3 done" in text(shown[6])
+
+
+def test_a_question_saved_in_it_is_on_its_page_and_in_its_core(folder):  # noqa: F811
+    main(["new", "Two dice"])
+    notebook = folder / "notebooks" / "13-two-dice.ipynb"
+    before = notebook.read_bytes()
+    panel = written(plain("Sixes", file="13-two-dice"))
+    assert "You will find it on the page of 13. Two dice" in text(panel)
+    written(plain("Secret", file="13-two-dice", for_tests="on"), panel)
+    assert "kept for tests, so it is not on the page" in text(panel)
+    (box,) = other_questions("13-two-dice").children
+    assert box.question.title == "Sixes"
+    box.check("1/6")
+    assert "1 of 4 done" in text(progress_report(13))
+    assert box.question.slug in Curriculum(lessons()).core
+    assert main(["proofread"]) == 0 and notebook.read_bytes() == before
+
+    notebook.write_bytes(before.replace(b'other_questions(\\"13', b'other_questions(\\"14'))
+    assert main(["proofread"]) == 1
+    assert 'add a code cell there with exercise("fives-' in text(
+        written(plain("Fives", file="13-two-dice"), panel)
+    )
 
 
 def test_its_answers_agree_with_counting():

@@ -218,3 +218,28 @@ def test_the_question_stays_in_sight_where_several_people_have_worked():
 def test_the_first_question_says_that_a_released_markbook_is_here(empty_progress):
     shutil.copytree(STORED / "markbook-folder-version-1", empty_progress / "markbooks")
     assert "already holds 1 markbook" in text(page := notebook().bar) and not can_be_read([page])
+
+
+def test_the_same_answer_again_keeps_a_roster_that_is_being_checked():
+    bar, _, marker = notebook()
+    press(bar, "No, only I do")
+    name_class(bar, "10B")
+    act(marker, "roster", files={"list.csv": b"Name\nNorth\nSouth"})
+    press(bar, "Settings")
+    press(bar, "No, only I do")
+    press(marker, "Use 2 names")
+    assert current_class().learners == ("North", "South")
+
+
+def test_the_bar_says_how_a_name_is_written_and_is_then_one_line_again(monkeypatch):
+    monkeypatch.setattr("zeclib.classroom.marking.class_bar._NEWS_SECONDS", 0)
+
+    async def name_it():
+        press(bar := notebook().bar, "No, only I do")
+        name_class(bar, "9X/Ma1")
+        assert "“9X/Ma1” is written 9XMA1 here" in text(bar)
+        await asyncio.sleep(0.01)
+        assert "9X/Ma1" not in text(bar)
+
+    with ThreadPoolExecutor() as apart:  # a browser test may have left a loop running in this one
+        apart.submit(asyncio.run, name_it()).result()

@@ -103,6 +103,7 @@ def test_it_is_shown_as_it_is_typed_and_can_be_tried(empty_progress):
         ({"ask": "<<red>> <<green>> <<blue>>"}, "Add a number called blue"),
         ({"answer": ""}, "Give the right answer"),
         ({"answer": "red"}, "not a probability"),
+        ({"answer": "(1/red)x"}, "To multiply, write *"),
         ({"answer": "1/0"}, "cannot be read"),
         ({"answer": "9^9^9^9"}, "cannot be read"),
         ({"answer": "__import__('os')"}, "cannot be read"),
@@ -369,3 +370,19 @@ def test_a_question_of_format_1_is_not_copied_if_its_answer_would_change():
         return parse_lesson("old.toml", as_toml({"question": [table]})).questions["a"]
 
     assert can_hold(of("(1/2)/(3/4)")) and not can_hold(of("1/2 / 3/4"))
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "with_3"),
+    [
+        ("b", "b/10 x (b-1)/10", "3/50"),
+        ("b", "(b/10)x(b-1)/10", "3/50"),
+        ("b", "1/10 X b x 2/10", "3/50"),
+        ("box", "box x box/100", "9/100"),
+        ("x", "2 x (x - 1)/100", "3/25"),
+    ],
+)
+def test_an_x_is_times_unless_a_number_has_that_name(name, answer, with_3):
+    numbers = {"numbers-0-name": name, "numbers-0-values": "3, 4"}
+    written({"title": "Socks", "ask": f"<<{name}>> are blue.", "answer": answer, **numbers})
+    assert Variant(own()["Socks"], {name: "3"}).numbers["answer"] == Fraction(with_3)

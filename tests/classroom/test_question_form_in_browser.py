@@ -33,6 +33,10 @@ def test_a_choice_is_written_by_mouse_with_a_change_of_mind(lab):
         expect(box("Option B")).to_have_value("Yes")
         expect(page.locator(".zl-beside")).to_contain_text("B: Yes")
         assert lab.axe() == []
+        for place in box("Title"), page.get_by_label("Keep it for tests"):
+            place.evaluate("node => node.scrollIntoView({ block: 'center' })")
+            expect(page.get_by_role("button", name="Save the question")).to_be_in_viewport(ratio=1)
+            expect(page.get_by_text("Proofreading finds")).to_be_in_viewport(ratio=1)
         box("Option A").fill("No")
         click("Save the question")
         (asked,) = bank.lessons(file.parent)[-1].questions.values()

@@ -161,7 +161,7 @@ PAGES = [
         [
             *imported("zeclib", "exercise"),
             *imported("zeclib.lessons", "who_is_working progress_report reveal after with_answer"),
-            *imported("zeclib.lessons", "explore stacked"),
+            *imported("zeclib.lessons", "explore stacked other_questions"),
             *imported("zeclib.widgets.sketch", "Sketch"),
             *imported("zeclib.questions.part", "Part", "read box mark room key", is_called=False),
             *imported("zeclib.questions.marking", "Mark", is_called=False),

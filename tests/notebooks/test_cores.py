@@ -12,9 +12,10 @@ from minutes import LIMIT, counted, lesson_paths, main, minutes, sittings, total
 from support.panels import act, press, text
 
 from zeclib import exercise
-from zeclib.course.notebooks import Cell, cells, core_questions
+from zeclib.course.notebooks import Cell, cells
 from zeclib.lessons import progress_report
 from zeclib.questions import Variant, bank, question
+from zeclib.questions.on_page import core_questions
 
 LESSONS = lesson_paths()
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -107,7 +108,7 @@ def test_the_core_uses_no_name_that_is_made_further_on(path):
 
 @pytest.mark.parametrize("path", LESSONS[1:], ids=lambda path: path.stem)
 def test_the_core_predicts_and_leaves_the_cards_and_needs_no_python(path):
-    asked = list(map(question, core_questions(path.stem)))
+    asked = list(map(question, core_questions(bank.lesson(path.stem))))
     assert any(each.predict for each in asked) and not all(each.cards for each in asked)
     assert not any(part.in_code for each in asked for part in each.parts)
 
@@ -126,7 +127,7 @@ def test_its_tags(path):
 
 
 def test_finishing_the_core_finishes_the_lesson():
-    report, (*most, last) = progress_report(4), core_questions("04-the-race")
+    report, (*most, last) = progress_report(4), core_questions(bank.lesson("04-the-race"))
 
     def answer(slug):
         box = exercise(slug)
@@ -156,7 +157,7 @@ def test_the_report_says_how_each_sitting_stands():
 
 def test_a_lesson_that_was_only_looked_through_is_not_finished():
     report = progress_report(2)
-    for box in map(exercise, core_questions("02-count-the-deal")):
+    for box in map(exercise, core_questions(bank.lesson("02-count-the-deal"))):
         if box.question.predict:
             box.check("A", reason="Because.")
             continue

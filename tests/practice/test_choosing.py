@@ -11,7 +11,7 @@ from zeclib import exercise
 from zeclib.classroom.homework.assignments import Assignment
 from zeclib.classroom.homework.lesson_work import LessonWork
 from zeclib.course.copying import packaged
-from zeclib.course.notebooks import cells, core_cells, core_questions
+from zeclib.course.notebooks import cells, core_cells
 from zeclib.keeping.progress_files import write_records
 from zeclib.lessons import progress_report
 from zeclib.practice.choosing import self_test, sitting
@@ -19,6 +19,7 @@ from zeclib.practice.curriculum import Curriculum, minutes
 from zeclib.practice.misconceptions import unmended
 from zeclib.practice.skills import grasps
 from zeclib.questions import bank
+from zeclib.questions.on_page import core_questions
 
 TRAP = "The bag never shrinks"
 
@@ -140,7 +141,7 @@ def course():
 
 
 def work_the_core(learner, *lessons):
-    for slug in (slug for name in lessons for slug in core_questions(name)):
+    for slug in (slug for name in lessons for slug in core_questions(bank.lesson(name))):
         if slug in learner.curriculum.questions:
             learner.answer(question := bank.question(slug), question.variants[0])
 
@@ -166,7 +167,10 @@ def test_practice_goes_further_only_in_a_lesson_where_the_learner_has(course):
 
     learner = Learner(course)
     work_the_core(learner, "03-given-that")
-    core = {*core_questions("03-given-that"), "choir-and-band"}  # the last is for revision
+    core = {
+        *core_questions(bank.lesson("03-given-that")),
+        "choir-and-band",
+    }  # the last is for revision
     assert asked() <= core
     learner.answer(further := bank.question("fourth-card-steps"), further.variants[0])
     assert len(asked() - core) > 3

@@ -163,3 +163,10 @@ def test_the_notebook_shows_all_that_its_file_holds(lesson):
     for slug, question in lesson.questions.items():
         assert (("exercise", slug) in calls) == question.in_lesson, slug
     assert {("reveal", slug) for slug in (*predictions, *lesson.notes)} <= calls
+
+
+def test_no_question_asks_for_a_rough_answer_above_a_box_that_wants_an_exact_one():
+    for asked in (each for it in lessons() for each in it.questions.values() if not each.predict):
+        if any(part.kind == "number" for part in asked.parts):
+            words = " ".join([asked.ask, *(part.ask for part in asked.parts)])
+            assert not re.search(r"(?i)\b(about|roughly)\s+(how|what)\b", words), asked.slug

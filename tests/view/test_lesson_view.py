@@ -396,3 +396,21 @@ def test_the_bar_shows_a_name_whole_or_not_at_all(lab, page):
             expect(step).to_have_attribute("aria-current", "step")
             assert step.locator(".zl-step-name").bounding_box()["width"] > 20
             assert page.evaluate(scraps) == []
+
+
+def test_in_full_jupyterlab_a_paragraph_fits_and_takes_what_is_typed(lab, page):
+    before = sources(lab.folder / THREE)
+    has_run(visit(lab, page, THREE))
+    from_more(page, "Full JupyterLab")
+    page.wait_for_function(
+        """() => {
+            const { node, content } = jupyterapp.shell.currentWidget;
+            return content.node.offsetWidth <= node.offsetWidth;
+        }"""
+    )
+    page.get_by_role("heading", name="93 · Three").dblclick()
+    # As commands these would add cells and convert one. The view is redrawn between them.
+    page.keyboard.type(" bars", delay=150)
+    click(page, "Lesson view")
+    expect(page.locator(".zl-page h1")).to_contain_text("Three bars")
+    assert sources(lab.folder / THREE) == [f"{before[0]} bars", *before[1:]]

@@ -21,6 +21,7 @@ PYTHON = {
 
 _MARKED = re.compile(r'<span data-(term|formula)="([^"\n]+)">(.*?)</span>')
 _ASKED = re.compile(r"""(?m)^exercise\(\s*["']([\w-]+)["']""")
+_OTHERS = re.compile(r"""(?m)^other_questions\(\s*["']([\w-]+)["']""")
 
 
 class Cell(NamedTuple):
@@ -32,6 +33,11 @@ class Cell(NamedTuple):
     def asks(self) -> list[str]:
         """The slugs of the questions that it puts."""
         return _ASKED.findall(self.source) if self.kind == "code" else []
+
+    @property
+    def asks_others_of(self) -> list[str]:
+        """The names of the lessons whose other questions it puts."""
+        return _OTHERS.findall(self.source) if self.kind == "code" else []
 
     @property
     def headings(self) -> list[str]:
@@ -80,18 +86,17 @@ def definitions() -> list[Definition]:
 
 def core_cells(name: str) -> list[Cell]:
     """The cells of the learner's copy of a lesson that are not tagged further."""
-    found = next(filter(None, map(cells, _copies().get(name, []))), [])
-    return [cell for cell in found if "further" not in cell.tags]
+    return [cell for cell in lesson_cells(name) if "further" not in cell.tags]
 
 
-def core_questions(name: str) -> list[str]:
-    """The slugs that those cells ask."""
-    return [slug for cell in core_cells(name) for slug in cell.asks]
+def lesson_cells(name: str) -> list[Cell]:
+    """The cells of the learner's copy of a lesson, in its core and beyond."""
+    return next(filter(None, map(cells, _copies().get(name, []))), [])
 
 
 def asked_in(name: str) -> set[str]:
-    """The slugs that the learner's copy of a lesson asks, in its core or beyond."""
-    return {slug for path in _copies().get(name, [])[:1] for it in cells(path) for slug in it.asks}
+    """The slugs that those cells name."""
+    return {slug for cell in lesson_cells(name) for slug in cell.asks}
 
 
 def in_sittings(core: Iterable[Cell]) -> list[list[Cell]]:

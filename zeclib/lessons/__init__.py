@@ -6,10 +6,12 @@ from zeclib.widgets.checks import with_answer
 from zeclib.widgets.explorer import explore
 from zeclib.widgets.gates import after, reveal
 from zeclib.widgets.learner_panel import who_is_working
+from zeclib.widgets.other_questions import other_questions
 
 __all__ = [
     "after",
     "explore",
+    "other_questions",
     "progress_report",
     "reveal",
     "stacked",

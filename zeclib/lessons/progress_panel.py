@@ -6,12 +6,13 @@ import htpy as h
 from htpy import Node
 
 from zeclib.controls import advice, box, button, file_box, news, refusals, row, title
-from zeclib.course.notebooks import core_cells, core_questions, in_sittings, lesson_names, link
+from zeclib.course.notebooks import core_cells, in_sittings, lesson_names, link
 from zeclib.panels.actions import File
 from zeclib.panels.host import Host
 from zeclib.panels.panel import NOTICE, Panel
 from zeclib.questions import bank
 from zeclib.questions.model import BankError, Lesson
+from zeclib.questions.on_page import core_questions, shown_by
 from zeclib.questions.work import Standing, standing
 from zeclib.text.markup import grid
 from zeclib.widgets.learner_panel import (
@@ -119,7 +120,7 @@ class ProgressReport(Panel):
     def _by_sitting(self, lesson: Lesson, core: _Standings) -> Node:
         found, lists = dict(zip(self._cores[lesson.name], core, strict=True)), []
         for number, cells in enumerate(self._sittings, 1):
-            its = [found[slug] for cell in cells for slug in cell.asks if slug in found]
+            its = [found[slug] for slug in shown_by(cells, lesson) if slug in found]
             done = f"{_done(its)} done" + ", finished" * _finished(its)
             lists.append((h.p[h.b[f"Sitting {number}: "], done, "."], _listed(its)))
         return lists
@@ -136,7 +137,7 @@ class ProgressReport(Panel):
 
 def _core(lesson: Lesson) -> list[str]:
     """The questions that finish a lesson, in its order. With no notebook, that is all of them."""
-    asked = [slug for slug in core_questions(lesson.name) if slug in lesson.questions]
+    asked = [slug for slug in core_questions(lesson) if slug in lesson.questions]
     return list(dict.fromkeys(asked or (s for s, q in lesson.questions.items() if q.in_lesson)))
 
 

@@ -7,6 +7,7 @@ from zeclib.course.notebooks import core_cells
 from zeclib.keeping.records import QuestionRecord
 from zeclib.questions.marking import Mark
 from zeclib.questions.model import BankError, Lesson, Question, Values
+from zeclib.questions.on_page import shown_by
 from zeclib.questions.variants import Variant
 
 
@@ -37,7 +38,7 @@ class Curriculum:
                 home = lesson.name if lesson.is_numbered else skill.lesson
                 self.questions[slug], self.homes[slug] = question, home
         # A lesson with no notebook is all core.
-        self.core.update([slug for cell in cells for slug in cell.asks] or lesson.questions)
+        self.core.update(shown_by(cells, lesson) or lesson.questions)
         self.core.update(slug for slug, each in lesson.questions.items() if each.revision)
 
     def goes_further(self, question: Question) -> bool:

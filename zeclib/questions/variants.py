@@ -168,7 +168,8 @@ class Variant:
         with explained(f"`{expression:.80}` cannot be read.", self.mistake):
             value = _worked_out(self.question.author, expression, tuple(used), frozenset(allowed))
         if unknown := sorted(set(map(str, value.free_symbols)) - allowed):
-            raise self.mistake(f"`{expression:.80}` uses {', '.join(unknown)}, which has no value.")
+            said = f"`{expression:.80}` uses {', '.join(unknown)}, which has no value."
+            raise self.mistake(said + " To multiply, write *." * ("x" in map(str.lower, unknown)))
         return value
 
 

@@ -54,4 +54,9 @@ def mistakes_in_notebook(path: Path, every: list[Lesson]) -> list[str]:
             mistakes.append(f"{path.name} asks {slug}, which is in no question file.")
         elif questions[slug].for_tests:
             mistakes.append(f"{path.name} asks {slug}, which is kept for tests.")
+    for name in (name for cell in found for name in cell.asks_others_of if name != path.stem):
+        mistakes.append(
+            f'{path.name} has other_questions("{name}"). Write "{path.stem}" there, which is '
+            "this lesson's name."
+        )
     return mistakes

@@ -32,6 +32,8 @@ MOST_ROWS = 26  # as many as there are letters for options
 DRAFT = "draft"  # the slug of a question that has none yet, and the name of its file
 
 _WRAPPED = re.compile(r"(?<=[\w,.?>)])\n(?=[A-Za-z<(])")
+# A file takes an x for times only before a digit, as it may be a letter of a formula.
+_TIMES = re.compile(r"(?:(?<=[\d)%!])|(?<=[\w)%!] ))[xX](?= ?\(| [A-Za-z])")
 _SHOWN = re.compile(r"<<\s*([A-Za-z_]{3,}|[A-Za-z])\s*>>")  # "ab" may be a times b
 
 
@@ -220,7 +222,7 @@ class Form:
             "variants": in_step(numbers),
             "vary": {row["name"]: values_in(row) for row in numbers if not row["together"]},
             "skip": self.skipped(),
-            "let": {row["name"]: _expression(row["expression"]) for row in worked},
+            "let": {row["name"]: self._expression(row["expression"]) for row in worked},
         }
 
     def _of_its_kind(self) -> Table:
@@ -237,11 +239,17 @@ class Form:
             if not row["reply"]:
                 raise Refusal(f"Write a reply to the wrong answer {row['answer']:.40}.")
         return shared | {
-            "answer": _expression(self.answer),
+            "answer": self._expression(self.answer),
             "exact": bool(self.exact) or "",
             "tolerance": self.tolerance.strip(),
-            "wrong": [_named(row | {"answer": _expression(row["answer"])}) for row in wrong],
+            "wrong": [_named(row | {"answer": self._expression(row["answer"])}) for row in wrong],
         }
+
+    def _expression(self, typed: str) -> str:
+        """Names need no << >> in a calculation, and times is *, but << >> and x are natural."""
+        text = re.sub(r"<<([^<>]+)>>", r"(\1)", typed.strip().removeprefix("=").strip())
+        names = {row["name"].lower() for row in self._filled("numbers") + self._filled("worked")}
+        return text if "x" in names else _TIMES.sub("*", text)
 
     def _options(self) -> list[Table]:
         options: list[Table] = []
@@ -294,8 +302,3 @@ def _named(row: Mapping[str, Any]) -> Table:
     table = {box: text.strip() if isinstance(text, str) else text for box, text in row.items()}
     words = table["misconception"].removesuffix(".")
     return _stated(table | {"misconception": words[:1].upper() + words[1:]})
-
-
-def _expression(text: str) -> str:
-    """Names need no << >> in a calculation, but it is natural to type them."""
-    return re.sub(r"<<([^<>]+)>>", r"(\1)", text.strip().removeprefix("=").strip())

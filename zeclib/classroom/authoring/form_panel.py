@@ -14,10 +14,12 @@ from zeclib.classroom.authoring.form import Form
 from zeclib.classroom.authoring.form_boxes import boxes
 from zeclib.classroom.authoring.preview import Preview
 from zeclib.controls import advice, button, faint, refusal, row
+from zeclib.course.notebooks import lesson_cells
 from zeclib.engine.errors import Refusal
 from zeclib.panels.panel import NOTICE, Panel
 from zeclib.panels.state import Setting
-from zeclib.questions import BankError, Lesson, Question, Variant
+from zeclib.questions import BankError, Lesson, Question, Variant, bank
+from zeclib.questions.on_page import shown_by
 from zeclib.text.markup import grid, html
 from zeclib.text.typeset import markdown
 from zeclib.text.wording import counted
@@ -101,7 +103,8 @@ class QuestionForm(Panel):
             own_files.remove(was_in, slug)
         self.held = {}
         then = _CHANGED if slug else "You can set it now, under Set homework."
-        self._saved(f"Saved “{table['title']}”. {then}")
+        where = _whether_on_page(bank.lesson(file), table["slug"])
+        self._saved(f"Saved “{table['title']}”. {where}{then}")
 
     def _change(self, change: Callable[[Form], None]) -> None:
         if self.held:
@@ -130,14 +133,16 @@ class QuestionForm(Panel):
             ],
             h.div(".zl-writing")[
                 h.div(".zl-question-form")[boxes(form, skills, files)],
-                h.div(".zl-beside")[h.div[save, NOTICE, self._beside(form, found)]],
+                h.div(".zl-beside")[h.div[self._beside(form, found)]],
+            ],
+            h.div(".zl-form-foot")[
+                h.div[NOTICE, h.div(role="status", data_key="found")[_verdict(found)]], save
             ],
         ]
 
     def _beside(self, form: Form, found: Findings) -> Node:
         shown = self._as_seen(found.question) if found.question else None
         return [
-            h.div(role="status", data_key="found")[_verdict(found)],
             bool(found.question) and _left_out(form),
             h.div(data_key="seen")[h.b["As a learner sees it"], shown or _words_so_far(form)],
         ]
@@ -151,6 +156,19 @@ class QuestionForm(Panel):
         except Refusal:  # the findings say why
             return None
         return self._preview, _answers(question)
+
+
+def _whether_on_page(lesson: Lesson, slug: str) -> str:
+    """A sentence on whether the lesson's page shows that question, if the lesson has a page."""
+    if not (cells := lesson_cells(lesson.name)):
+        return ""
+    page, is_shown = f"the page of {lesson.numbered_title}", slug in shown_by(cells, lesson)
+    if not lesson.questions[slug].in_lesson:
+        so = "delete its cell from" if is_shown else "it is not on"
+        return f"It is kept for tests, so {so} {page}. "
+    if is_shown:
+        return f"You will find it on {page} when you next open that. "
+    return f'To show it on {page}, add a code cell there with exercise("{slug}"). '
 
 
 def _words_so_far(form: Form) -> Node:

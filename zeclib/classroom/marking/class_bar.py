@@ -1,7 +1,9 @@
 """The top of the teacher's notebook: which class is open, and where its markbook is kept."""
 
+import asyncio
 from base64 import b64encode
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import htpy as h
@@ -23,6 +25,7 @@ from zeclib.text.wording import explained, listed
 from zeclib.widgets.learner_panel import may_not_last, on_binder
 
 _MOST_IN_THE_PAGE = 1_000_000  # bytes of changes, which the page can save without Python
+_NEWS_SECONDS = 15  # after which the bar, which covers the page, is one line again
 _OWN_DRIVE = "Move it to your own drive, where no learner can open it."
 
 
@@ -37,6 +40,7 @@ class ClassBar(Panel):
         classes.close()  # the page has been opened again, and not for certain by the teacher
         classes.refresh()
         self._opening = classes.openings
+        self._news_ends: asyncio.TimerHandle | None = None
         here = computer()
         self._people = len(here.others()) + is_someone(here.current)
         super().__init__()
@@ -52,13 +56,25 @@ class ClassBar(Panel):
             self.resume()
         self.changed()
 
+    def _say(self, *sentences: str) -> None:
+        """Shows that news for a little while."""
+        self.news = " ".join(filter(None, sentences))
+        if self._news_ends:
+            self._news_ends.cancel()
+        with suppress(RuntimeError):  # no loop is running
+            self._news_ends = asyncio.get_running_loop().call_later(_NEWS_SECONDS, self._end_news)
+
+    def _end_news(self) -> None:
+        self.news = ""
+        self.changed()
+
     def do_shared(self, answer: str) -> None:
         if self._classes.is_shared and not answer:
             self.ask(
                 "Markbooks will then be saved here, and anyone at this computer can open them.",
                 "Yes, save them here",
             )
-        self._classes.say_shared(bool(answer))
+        shared_question.take_answer(self._classes, bool(answer))
 
     def do_class(self, key: str) -> None:
         self._classes.refresh()
@@ -79,11 +95,13 @@ class ClassBar(Panel):
         classes.open(classes.create(name))
         if classes.is_shared:
             self.do_save(classes.key)
-            self.news = f"That class's file is how you open it again. {self.news}"
+            self._say("That class's file is how you open it again.", self.news)
+        self._say(_how_written(name, classes.book.name), self.news)
 
     def do_rename(self, _: str) -> None:
-        self._classes.rename(self.fields.get("class-name", ""))
+        self._classes.rename(name := self.fields.get("class-name", ""))
         self.do_form("")
+        self._say(_how_written(name, self._classes.book.name))
 
     def do_save(self, key: str) -> None:
         classes = self._classes
@@ -96,9 +114,8 @@ class ClassBar(Panel):
             name = _file_name(book, f"-part-{number}" * (len(files) > 1))
             self.downloads.append(File(name, content, "application/json"))
         classes.filed.note_as_filed(book)
-        self.news = f"Look for {listed([file.name for file in self.downloads])} in your downloads."
-        if classes.is_shared:
-            self.news += f" {_OWN_DRIVE}"
+        look = f"Look for {listed([file.name for file in self.downloads])} in your downloads."
+        self._say(look, _OWN_DRIVE if classes.is_shared else "")
         classes.tell()
 
     def do_load(self, _: str) -> None:
@@ -126,9 +143,10 @@ class ClassBar(Panel):
         gone = self._remove_what_is_filed()
         classes.open(last)
         said = f"Loaded {listed([name for name, _ in loaded])}"
-        self.news = f"{said}." if new else f"{said}: there was nothing new in it."
-        if gone:
-            self.news += f" No copy of {listed(gone)} is left on this computer."
+        self._say(
+            f"{said}." if new else f"{said}: there was nothing new in it.",
+            f"No copy of {listed(gone)} is left on this computer." if gone else "",
+        )
 
     def _remove_what_is_filed(self) -> list[str]:
         """A markbook leaves a shared computer only once the teacher's file has proved whole."""
@@ -205,7 +223,9 @@ class ClassBar(Panel):
 
     def _where(self) -> Node:
         if not self._classes.is_shared:
-            return note["Saved here, but it may not last" if may_not_last() else "Saved here"]
+            return note[
+                "Markbook saved, but it may not last" if may_not_last() else "Markbook saved"
+            ]
         return h.b(".zl-unsaved")["Not downloaded yet"] if self._classes.filed.unsaved else None
 
     def _others(self) -> Node:
@@ -276,6 +296,12 @@ class Classes(ClassBar):
     def __init__(self) -> None:
         teachers_classes().has_bar = True
         super().__init__()
+
+
+def _how_written(typed: str, name: str) -> str:
+    """A sentence that says why the class's name is not as it was typed, if it is not."""
+    why = "Its name goes into homework codes, which have only capitals and digits."
+    return f"“{typed.strip():.40}” is written {name} here. {why}" * (typed.strip() != name)
 
 
 def _file_name(book: Markbook, ending: str) -> str:

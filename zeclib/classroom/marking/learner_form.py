@@ -20,6 +20,11 @@ from zeclib.text.markup import grid
 from zeclib.text.typeset import markdown
 
 _SAVES = {"enter": "marks", "data_action": "marks"}  # on Enter, and on leaving the box
+_MEANINGS = {
+    SIGNS["carried"]: "follows from their earlier answer",
+    SIGNS["rounded"]: "nearly right",
+    SIGNS["kept"]: "not marked automatically",
+}
 NOBODY = "-"  # no name is without a letter or a digit
 
 
@@ -65,11 +70,14 @@ def _answers(score: Score) -> Node:
     for part in variant.question.parts:
         text = score.answers[part.name].text if part.name in score.answers else ""
         key, sign = variant.answer(part), SIGNS.get(score.marks[part.name].status, "")
+        why = sign in _MEANINGS and note[f" ({_MEANINGS[sign]})"]
         shown.append(
             h.div(".zl-answered")[
                 h.div(".zl-faint")[variant.html(part.ask, inline=True)],
                 h.div[
-                    as_given(variant, part.name, text) if text else note["(nothing)"], f" {sign}"
+                    as_given(variant, part.name, text) if text else note["(nothing)"],
+                    f" {sign}",
+                    why,
                 ],
                 key and h.div[note["Right: "], markdown(key, inline=True)],
             ]
@@ -94,5 +102,6 @@ def whose_menu(received: Received, results: Results, now: Row | None = None) -> 
     key, likely = tag(received.hand_in), now.learner.could_be if now else []
     everyone = [*likely, *results.missing, *results.register.learners, received.hand_in.name]
     choices = {f"{key} {name}": name for name in everyone if not now or name != now.learner.name}
-    choices = {"": "Leave it there"} | choices | ({f"{key} {NOBODY}": "Nobody's"} if now else {})
+    as_now = f"{now.learner.name}'s, as now" if now else "Nobody's, as now"
+    choices = {"": as_now} | choices | ({f"{key} {NOBODY}": "Nobody's"} if now else {})
     return menu(f"Whose is {received.file}?", f"owner-{key}", choices, "", "owner")

@@ -41,8 +41,10 @@ class PlatformPanel(Panel):
 
     def render(self) -> Node:
         platform, ids = self._now()
-        titles = ({} if platform.name else {"": "choose…"}) | TITLES
-        menus = [menu("School's platform", "platform", titles, platform.name, "platform")]
+        titles = ({} if platform.name else {"": "none chosen"}) | TITLES
+        menus = [
+            menu("School's platform (optional)", "platform", titles, platform.name, "platform")
+        ]
         if platform.name not in (MOODLE, CANVAS):
             return h.div(".zl-platform")[row(menus)]
         if headings := {heading: heading[:40] for heading in columns(ids)}:

@@ -18,6 +18,10 @@ _IF_SHARED = (
     "If they do, no markbook is kept here. Each class is a file of your own, which you load when "
     "you come and download before you leave."
 )
+_IF_MADE_UP = (
+    "If you made those people up to try the course, answer No. To be rid of one, open Homework as "
+    "them, and press Remove my work."
+)
 
 
 def question(classes: TeachersClasses) -> Node:
@@ -49,12 +53,21 @@ def question_if_in_doubt(classes: TeachersClasses, people: int) -> Node:
     if classes.is_shared or people < 2 or classes.has_said:
         return None
     said = f"{people} people have worked at this computer, and markbooks are saved on it."
-    return refusals(said), question(classes)
+    return refusals(said), question(classes), advice[_IF_MADE_UP]
+
+
+def take_answer(classes: TeachersClasses, is_shared: bool) -> None:
+    """Records the answer. If it is the same as before, no panel loses its unfinished work."""
+    if is_shared == classes.is_shared:
+        classes.has_said = classes.has_unused_answer = True
+        classes.tell()
+    else:
+        classes.say_shared(is_shared)
 
 
 def ask_before_saving(classes: TeachersClasses, ask: Ask) -> None:
     """Asks again before a class is first saved here, unless the answer was given for that class."""
     if classes.is_shared is False and not classes.has_unused_answer:
         warning = "This class will be saved here, where anyone at this computer can open it."
-        classes.say_shared(ask(f"{warning} {_QUESTION}", *_ANSWERS) == 0)
+        take_answer(classes, ask(f"{warning} {_QUESTION}", *_ANSWERS) == 0)
     classes.has_unused_answer = False

@@ -46,7 +46,7 @@ export class Cells {
       cell.toggleClass("zl-further-first", further && !follows);
       cell.toggleClass("zl-further", further);
       cell.syncEditable = false; // or the lock would be saved in the file
-      cell.showEditorForReadOnly = false;
+      cell.showEditorForReadOnly = !asPage; // false also shuts a paragraph that is being edited
       // Until the kernel has said who is working, a change would be nobody's.
       const isLocked = asPage && !(open && edits.learner);
       cell.readOnly = isLocked || cell.model.getMetadata("editable") === false;
@@ -90,6 +90,21 @@ export class Cells {
       if (isPage() && !isTyping) event.stopPropagation();
     });
     node.addEventListener("contextmenu", (event) => isPage() && event.stopPropagation());
+  }
+
+  /**
+   * Jupyter opens a paragraph on a double click, but goes on taking keys as commands, so that a
+   * typed sentence would add, cut and convert cells. Here the keys go to the end of its text.
+   */
+  typeAfterDoubleClick() {
+    const { notebook } = this;
+    notebook.node.addEventListener("dblclick", ({ target }) => {
+      const cell = notebook.activeCell;
+      const wasText = /** @type {Element} */ (target).closest(".cm-editor") === null;
+      if (!wasText || cell?.rendered !== false) return;
+      cell.editor?.focus();
+      cell.editor?.setCursorPosition(cell.editor.getPositionAt(sourceOf(cell).length));
+    });
   }
 
   /** @param {Cell} cell */

@@ -30,12 +30,18 @@ export interface Widget {
   isVisible: boolean;
   disposed: Signal;
   dispose(): void;
+  update(): void;
   addClass(name: string): void;
   hasClass(name: string): boolean;
   toggleClass(name: string, on: boolean): void;
 }
 
 export interface Cell extends Widget {
+  editor: {
+    focus(): void;
+    getPositionAt(offset: number): object;
+    setCursorPosition(at: object): void;
+  } | null;
   readOnly: boolean;
   rendered?: boolean;
   showEditorForReadOnly: boolean;
@@ -55,6 +61,7 @@ export interface LinkHandler {
 
 export interface Notebook extends Widget {
   widgets: Cell[];
+  activeCell: Cell | null;
   rendermime: { linkHandler: LinkHandler | null };
 }
 

@@ -80,6 +80,7 @@ export class Lesson {
     this.runner = runner;
     this.#cells = new Cells(panel.content, runner, this.edits, teaches);
     this.#cells.guard(() => this.isPage);
+    this.#cells.typeAfterDoubleClick();
     this.#cells.draw(this.isPage);
     this.#watch(runner, NotebookActions);
     await panel.revealed;
@@ -244,6 +245,7 @@ export class Lesson {
   showAsPage(asPage) {
     const swapped = asPage ? this.edits.layOver() : this.edits.lift();
     this.panel.toggleClass("zl-page", asPage);
+    this.panel.update(); // or the notebook would keep the size that it had as a page
     this.news.withdraw();
     if (!asPage && swapped.length) {
       const words = `This is the notebook's file, which everyone at this computer shares.

@@ -24,6 +24,8 @@ export function draw(root, model, amend) {
   if (focused !== document.activeElement) {
     const heir = root.contains(focused) ? focused : (root.querySelector("[data-home]") ?? root);
     /** @type {HTMLElement} */ (heir).focus({ preventScroll: true });
+    // A box that has taken over the keys must be seen.
+    if (heir !== focused && heir.matches("input")) heir.scrollIntoView({ block: "nearest" });
   }
   if (verdict()?.textContent !== said) verdict()?.scrollIntoView({ block: "nearest" });
   top?.scrollIntoView({ block: "nearest" }); // a new page may follow a long one
