@@ -81,6 +81,8 @@ def test_set_answer_hand_in_upload_and_read_the_gradebook(lab, tmp_path):
     assert {"perché ♠ <i>never saved by hand", "=still 2 in 10"} <= written
     assert lab.problems() == []
     assert lab.axe() == []
+    page.get_by_role("button", name="Let someone else work").click()
+    expect(page.get_by_label("Your full name")).to_be_in_viewport()
 
 
 CLASS = [f"Learner {number:02}" for number in range(30)]

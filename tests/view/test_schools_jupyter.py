@@ -86,7 +86,7 @@ def test_a_teachers_lesson_runs_by_itself_only_with_code_that_they_know(school):
     expect(page.get_by_role("heading", name="13 · Two dice")).to_be_visible()
     expect(has_run(page).locator(".zl-lesson")).to_have_count(1)
     expect(page.locator(".zl-step-name")).to_have_count(6)
-    expect(page.locator(".cm-content:visible")).to_have_count(1)
+    expect(page.locator(".cm-content:visible")).to_have_count(0)
     expect(page.get_by_text("To begin, choose")).to_have_count(2)
     expect(page.get_by_text("To begin, choose").locator("visible=true")).to_have_count(0)
     question = page.locator("[data-slug=two-dice-13-double]")

@@ -19,8 +19,8 @@ _IF_SHARED = (
     "you come and download before you leave."
 )
 _IF_MADE_UP = (
-    "If you made those people up to try the course, answer No. To be rid of one, open Homework as "
-    "them, and press Remove my work."
+    "If you made them up, answer No. To remove one, carry on as that pupil in Homework, and "
+    "press Remove my work."
 )
 
 
