@@ -10,6 +10,7 @@ from support.firefox import eventually
 from support.lab import PATIENCE, axe_violations, problems, settle
 from support.pupils import (
     ANSWER,
+    NORTH,
     click,
     code_cell,
     code_comes_back_and_waits_to_be_run,
@@ -276,7 +277,7 @@ def test_two_pupils_hand_in_their_own_code_and_it_travels_in_the_progress_file(l
     expect(code_cell(page)).to_contain_text("return ...")
     has_run(page)
     files = [*lab.progress.rglob("*.*"), *lab.home.rglob("history.sqlite*")]
-    assert not any(b"# North" in path.read_bytes() for path in files)
+    assert not any(NORTH.encode() in path.read_bytes() for path in files)
     assert "North" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
 
 

@@ -10,7 +10,7 @@ from support.samples import STORED
 from zeclib import exercise
 from zeclib.classroom.authoring.new_lesson import new_lesson
 from zeclib.course.notebooks import cells
-from zeclib.course.trust import trust
+from zeclib.course.trust import trust, trusted
 from zeclib.keeping import breaks
 from zeclib.keeping.learners import computer, current_progress
 from zeclib.keeping.view_link import ViewLink
@@ -190,3 +190,11 @@ def test_after_a_break_a_learners_page_asks_and_the_teachers_does_not(monkeypatc
     choices = {words: choice for choice, words in page.kept["question"]["choices"]}
     page.link.receive("choose", choice=choices["I am someone else"])
     assert (page.kept["question"], page.versions) == (None, None)
+
+
+def test_a_place_is_looked_up_once_however_many_cells_are_trusted(tmp_path, monkeypatch):
+    """Each look at the disk takes about 10 ms on the site, and this is asked after every run."""
+    code, looks = [f"x = {number}" for number in range(50)], []
+    trust(tmp_path, code)
+    monkeypatch.setattr(type(tmp_path), "resolve", lambda path: looks.append(path) or path)
+    assert trusted(tmp_path, [*code, "unknown"]) == code and looks.count(tmp_path) == 1

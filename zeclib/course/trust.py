@@ -18,7 +18,7 @@ _LIST = "zeclib-trusted-code.txt"
 
 def trust(place: Path, code: Iterable[str]) -> None:
     """Note that these cells may run by themselves in that notebook, or for that learner."""
-    new = {_digest(place, source) for source in code} - _digests()
+    new = set(_digests(place, code)) - _noted()
     with suppress(OSError):  # the reader is then asked again next time
         _list().parent.mkdir(parents=True, exist_ok=True)
         with _list().open("a", encoding="ascii") as file:
@@ -27,9 +27,9 @@ def trust(place: Path, code: Iterable[str]) -> None:
 
 def trusted(place: Path, code: Iterable[str]) -> list[str]:
     """Those of these cells that may run by themselves there."""
-    code = list(code)
-    known = _digests() if code else set()
-    return [source for source in code if _digest(place, source) in known]
+    sources = _digests(place, code)
+    noted = _noted() if sources else set()
+    return [source for digest, source in sources.items() if digest in noted]
 
 
 def _list() -> Path:
@@ -40,12 +40,15 @@ def _list() -> Path:
     return Path(jupyter_data_dir(), _LIST)
 
 
-def _digests() -> set[str]:
+def _noted() -> set[str]:
     try:
         return set(_list().read_text(encoding="ascii", errors="replace").split())
     except OSError:
         return set()
 
 
-def _digest(place: Path, source: str) -> str:
-    return hashlib.sha256(json.dumps([str(place.resolve()), source]).encode()).hexdigest()
+def _digests(place: Path, code: Iterable[str]) -> dict[str, str]:
+    """Each cell's code by its digest. The path is resolved once, as that is slow on the site."""
+    sources = list(code)
+    path = str(place.resolve()) if sources else ""
+    return {hashlib.sha256(json.dumps([path, it]).encode()).hexdigest(): it for it in sources}
