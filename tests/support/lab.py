@@ -12,7 +12,7 @@ import time
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from urllib.error import URLError
+from urllib.error import HTTPError, URLError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import nbformat
@@ -221,7 +221,12 @@ class Lab:
             self.page.mouse.move(0, 0)
             self.page.evaluate(CLEAR)
         for session in json.loads(self._api("sessions")):
-            self._api(f"sessions/{session['id']}", "DELETE")
+            try:
+                self._api(f"sessions/{session['id']}", "DELETE")
+            except HTTPError as error:
+                with error:  # the lesson view also ends the kernels that no page is using
+                    if error.code != 404:
+                        raise
 
     def leave(self):
         """Close the page too, so that the next notebook opens in a new browser profile."""
