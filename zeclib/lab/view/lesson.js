@@ -245,6 +245,7 @@ export class Lesson {
   showAsPage(asPage) {
     const swapped = asPage ? this.edits.layOver() : this.edits.lift();
     this.panel.toggleClass("zl-page", asPage);
+    this.#cells?.draw(asPage); // at once, or a quick double click would find them still locked
     this.panel.update(); // or the notebook would keep the size that it had as a page
     this.news.withdraw();
     if (!asPage && swapped.length) {
