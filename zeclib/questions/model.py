@@ -19,6 +19,16 @@ ALL_THE_RULES = ("The deal", "Zecchinetta", "Ziganette")
 Values = Mapping[str, str]  # one set of a question's parameters, as written in its file
 
 
+def in_words(values: Values) -> str:
+    """One set of parameters as a person would write it, such as "n = 5, red = 2"."""
+    return ", ".join(f"{name} = {value}" for name, value in values.items())
+
+
+def is_numbered(name: str) -> bool:
+    """Whether the question file of that name has a place in the course."""
+    return name.partition("-")[0].isdecimal()
+
+
 class BankError(Refusal):
     """A mistake in a question file, or in what was asked of one."""
 
@@ -115,7 +125,7 @@ class Lesson:
     @property
     def is_numbered(self) -> bool:
         """Whether it has a place in the course. The other files' questions go with any lesson."""
-        return self.name.partition("-")[0].isdecimal()
+        return is_numbered(self.name)
 
     @property
     def numbered_title(self) -> str:

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from zeclib.answers.doubts import Reader
 from zeclib.answers.reading import read_by
 from zeclib.answers.units import units_in
-from zeclib.questions.model import BankError, Question, Values
+from zeclib.questions.model import BankError, Question, Values, in_words
 from zeclib.questions.rounding import MOST_FIGURES
 from zeclib.text.markup import html
 from zeclib.text.numbers import to_places
@@ -66,7 +66,7 @@ class Variant:
         return cls(question, others[int.from_bytes(digest) % len(others)])
 
     def mistake(self, message: str) -> BankError:
-        with_values = ", ".join(f"{name} = {value}" for name, value in self.values.items())
+        with_values = in_words(self.values)
         where = f" (with {with_values:.120})" if with_values else ""
         return BankError(f"{self.question.file}, {self.question.slug}{where}: {message}")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from zeclib.classroom.authoring.form import DRAFT, Form
 from zeclib.engine.errors import Refusal
-from zeclib.questions.model import BankError, Question, Values
+from zeclib.questions.model import BankError, Question, Values, in_words
 from zeclib.questions.proofreading import check_together, check_variant
 from zeclib.questions.variants import Variant
 
@@ -32,11 +32,6 @@ def spread(question: Question, most: int) -> list[Variant]:
     """Choose at most so many of a question's variants, evenly spaced from the first."""
     step = ceil(len(question.variants) / most)
     return [Variant(question, values) for values in question.variants[::step]]
-
-
-def in_words(values: Values) -> str:
-    """A set of numbers, such as "red = 3, green = 6"."""
-    return ", ".join(f"{name} = {value}" for name, value in values.items())
 
 
 @lru_cache(maxsize=8)

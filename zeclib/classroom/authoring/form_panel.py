@@ -9,7 +9,7 @@ import htpy as h
 from htpy import Node
 
 from zeclib.classroom.authoring import own_files
-from zeclib.classroom.authoring.findings import Findings, findings, in_words, spread
+from zeclib.classroom.authoring.findings import Findings, findings, spread
 from zeclib.classroom.authoring.form import Form
 from zeclib.classroom.authoring.form_boxes import boxes
 from zeclib.classroom.authoring.preview import Preview
@@ -19,6 +19,7 @@ from zeclib.engine.errors import Refusal
 from zeclib.panels.panel import NOTICE, Panel
 from zeclib.panels.state import Setting
 from zeclib.questions import BankError, Lesson, Question, Variant, bank
+from zeclib.questions.model import in_words
 from zeclib.questions.on_page import shown_by
 from zeclib.text.markup import grid, html
 from zeclib.text.typeset import markdown

@@ -154,7 +154,12 @@ def read_hand_in(data: bytes) -> HandIn:
 
 def is_hand_in(data: bytes) -> bool:
     """Whether it was meant for one, even if it is damaged."""
-    return f'"{FORMAT}"'.encode() in data[:MOST_BYTES].replace(b"\0", b"")
+    return names_format(data, FORMAT)
+
+
+def names_format(data: bytes, format: str) -> bool:
+    """Whether a file has the name of that format in it, in UTF-8 or UTF-16."""
+    return f'"{format}"'.encode() in data[:MOST_BYTES].replace(b"\0", b"")
 
 
 def json_in(data: bytes) -> object:

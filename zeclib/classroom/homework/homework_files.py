@@ -17,10 +17,10 @@ from zeclib.classroom.homework.assignments import (
     HomeworkError,
 )
 from zeclib.classroom.homework.hand_ins import HOMEWORK_FORMAT as FORMAT
-from zeclib.classroom.homework.hand_ins import is_blank, is_word, json_in
+from zeclib.classroom.homework.hand_ins import is_blank, is_word, json_in, names_format
 from zeclib.questions import BankError, Question, Variant
 from zeclib.questions.blanks import blank, read_blank
-from zeclib.questions.model import Values
+from zeclib.questions.model import Values, is_numbered
 from zeclib.questions.writer import Table
 from zeclib.text.markup import html
 from zeclib.text.wording import explained
@@ -79,7 +79,7 @@ def as_file(lesson: str, class_code: str, title: str, chosen: Sequence[Question]
 
 def variants_for_file(question: Question) -> Sequence[Values]:
     """All its variants but one that a lesson shows, unless there is no other."""
-    is_shown = question.in_lesson and question.file.partition("-")[0].isdecimal()
+    is_shown = question.in_lesson and is_numbered(question.file)
     return question.variants[is_shown:] or question.variants
 
 
@@ -92,7 +92,7 @@ def write_homework_file(file: HomeworkFile) -> bytes:
 
 def is_homework_file(data: bytes) -> bool:
     """Whether it was meant for one, even if it is damaged."""
-    return f'"{FORMAT}"'.encode() in data[:MOST_BYTES].replace(b"\0", b"")
+    return names_format(data, FORMAT)
 
 
 def read_homework_file(data: bytes) -> HomeworkFile:

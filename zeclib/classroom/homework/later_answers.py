@@ -8,7 +8,7 @@ from functools import cache
 
 from zeclib.questions import BankError, Question, Variant
 from zeclib.questions.blanks import blank
-from zeclib.questions.model import Values
+from zeclib.questions.model import Values, in_words
 from zeclib.text.wording import counted
 
 _HOW_IT_IS_MARKED = ("marks", "reason", "advice", "figures", "symbols", "letters", "odds")
@@ -47,7 +47,7 @@ def change_between(old: Question, new: Question) -> str:
         for was, now in zip(old.parts, new.parts, strict=True):
             if (key := now.typed_key(after)) != (old_key := was.typed_key(before)):
                 answer = f"the answer {key:.60} in place of {old_key:.60}"
-                numbers = ", ".join(f"{name} = {value}" for name, value in before.values.items())
+                numbers = in_words(before.values)
                 answer += f" when {numbers:.120}" * bool(numbers)
                 said.append("other values in its diagram" if now.cells else answer)
             elif now.marks != was.marks:

@@ -21,7 +21,7 @@ from zeclib.classroom.marking.mark_cache import MarkCache, long_digest
 from zeclib.keeping.order import unreplaced
 from zeclib.questions import BankError, Mark, Question, Variant, bank, mark
 from zeclib.questions.marking import Status
-from zeclib.questions.model import Values
+from zeclib.questions.model import Values, in_words
 from zeclib.questions.part import Part
 from zeclib.text.numbers import percent
 from zeclib.text.wording import counted
@@ -298,7 +298,7 @@ def earns(mark: Mark) -> Fraction:
 
 
 def shown(values: Values) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in values.items())[:200] or "no numbers"
+    return in_words(values)[:200] or "no numbers"
 
 
 def _latest(work: Work, slug: str) -> tuple[str, Task] | None:
